@@ -1,0 +1,39 @@
+#pragma once
+
+#include "seqsweep/method.hpp"
+#include "seqsweep/model.hpp"
+#include "seqsweep/random.hpp"
+
+namespace seqsweep {
+
+struct FitOptions {
+  Seed seed;
+  bool probabilities = false;  ///< The scores must be class probabilities.
+  bool screening = false;      ///< One of many fits that only rank candidates. A solver may stop earlier.
+  bool has_siblings =
+      false;  ///< Other grid cells will fit the same rows. It pays to cache what they can share.
+
+  template <class... Place>
+  [[nodiscard]] FitOptions child(const Place&... place) const {
+    return {seed.child(place...), probabilities, screening, has_siblings};
+  }
+};
+
+class Classifier : public Component {
+ public:
+  static constexpr std::string_view kKind = "classifier";
+
+  /// Takes any view with at least one row. A class that has no weight in it is never predicted.
+  [[nodiscard]] ModelPointer fit(const TrainingView& view, const FitOptions& options) const;
+
+  /// Core-seconds to fit and predict, roughly. The scheduler corrects it by what it measures.
+  [[nodiscard]] virtual double cost(const Shape& shape) const = 0;
+
+ private:
+  /// The view has two classes or more, and every one has weight.
+  [[nodiscard]] virtual ModelPointer fit_model(const TrainingView& view, const FitOptions& options) const = 0;
+};
+
+using ClassifierPointer = std::shared_ptr<const Classifier>;
+
+}  // namespace seqsweep

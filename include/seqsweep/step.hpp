@@ -1,0 +1,30 @@
+#pragma once
+
+#include "seqsweep/dataset.hpp"
+#include "seqsweep/method.hpp"
+#include "seqsweep/model.hpp"
+#include "seqsweep/random.hpp"
+
+namespace seqsweep {
+
+struct FittedStep {
+  TransformPointer transform;  ///< Null for a step that acts on training rows only.
+  TrainingView output;         ///< What the next step is fitted on.
+};
+
+/// Anything that comes before the classifier.
+class Step : public Component {
+ public:
+  [[nodiscard]] virtual FittedStep fit(const TrainingView& view, Seed seed) const = 0;
+
+  /// Core-seconds to fit and apply, roughly. Turns `shape` into that of the output.
+  /// Throws InputError when the step cannot run on `data`, which is how jobs are checked before any work.
+  virtual double plan(const Dataset& data, Shape& shape) const = 0;
+
+  /// Adds the encoders in this step that need no fitting. Their matrices go into the store.
+  virtual void list_plain_encoders(std::vector<Value>& /*encoders*/) const {}
+};
+
+using StepPointer = std::shared_ptr<const Step>;
+
+}  // namespace seqsweep

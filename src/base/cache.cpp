@@ -1,0 +1,98 @@
+#include "seqsweep/cache.hpp"
+
+#include <future>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+namespace seqsweep {
+namespace {
+
+class Cache {
+ public:
+  std::shared_ptr<const void> find_or_compute(const Digest& key, const std::function<CacheEntry()>& compute) {
+    std::unique_lock lock(mutex_);
+    if (const auto found = slots_.find(key); found != slots_.end()) {
+      Slot& slot = found->second;
+      if (slot.age != by_age_.end()) by_age_.splice(by_age_.end(), by_age_, slot.age);
+      const auto value = slot.value;
+      lock.unlock();
+      return value.get();
+    }
+    std::promise<std::shared_ptr<const void>> promise;
+    slots_.emplace(key, Slot{promise.get_future().share(), 0, by_age_.end()});
+    lock.unlock();
+    try {
+      const CacheEntry entry = compute();
+      promise.set_value(entry.value);
+      admit(key, entry.bytes + kSlotBytes);
+      return entry.value;
+    } catch (...) {
+      promise.set_exception(std::current_exception());
+      lock.lock();
+      slots_.erase(key);
+      throw;
+    }
+  }
+
+  void set_budget(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    budget_ = bytes;
+  }
+
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    while (!by_age_.empty()) evict_oldest();
+  }
+
+ private:
+  static constexpr std::size_t kSlotBytes = 512;
+
+  struct Slot {
+    std::shared_future<std::shared_ptr<const void>> value;
+    std::size_t bytes;
+    std::list<Digest>::iterator age;  // The end while the value is being computed.
+  };
+
+  void admit(const Digest& key, std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    Slot& slot = slots_.at(key);
+    slot.bytes = bytes;
+    slot.age = by_age_.insert(by_age_.end(), key);
+    held_ += bytes;
+    while (held_ > budget_ && by_age_.size() > 1) evict_oldest();
+  }
+
+  void evict_oldest() {
+    held_ -= slots_.at(by_age_.front()).bytes;
+    slots_.erase(by_age_.front());
+    by_age_.pop_front();
+  }
+
+  std::mutex mutex_;
+  std::unordered_map<Digest, Slot> slots_;
+  std::list<Digest> by_age_;
+  std::size_t held_ = 0;
+  std::size_t budget_ = kDefaultCacheBudget;
+};
+
+Cache& process_cache() {
+  static Cache cache;
+  return cache;
+}
+
+}  // namespace
+
+std::shared_ptr<const void> find_or_compute(const Digest& key, const std::function<CacheEntry()>& compute) {
+  return process_cache().find_or_compute(key, compute);
+}
+
+void set_cache_budget(std::size_t bytes) {
+  process_cache().set_budget(bytes);
+}
+
+void clear_cache() {
+  process_cache().clear();
+}
+
+}  // namespace seqsweep

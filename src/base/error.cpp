@@ -1,0 +1,41 @@
+#include "seqsweep/error.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace seqsweep {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string suggest(std::string_view given, std::span<const std::string> valid) {
+  if (valid.empty()) return "There are none to choose from.";
+  constexpr std::size_t kMostListed = 30;
+  const std::string choices =
+      fmt::format("Choose from: {}{}.", fmt::join(valid.first(std::min(valid.size(), kMostListed)), ", "),
+                  valid.size() > kMostListed ? ", ..." : "");
+  const std::string wanted = lower_case(given);
+  const auto distance = [&](const std::string& name) { return edit_distance(wanted, lower_case(name)); };
+  const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
+  const bool is_near = 2 * distance(nearest) <= std::max(wanted.size(), nearest.size());
+  return is_near ? fmt::format("Did you mean '{}'? {}", nearest, choices) : choices;
+}
+
+}  // namespace seqsweep

@@ -1,0 +1,38 @@
+#include "cli/command.hpp"
+
+#include <system_error>
+
+#include "seqsweep/error.hpp"
+
+namespace seqsweep {
+
+Command::Option format_option(std::string& format) {
+  format = table_formats().front();
+  return {"--format", &format, "How to print the table", table_formats()};
+}
+
+void print(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
+}
+
+void print_table(const Table& table, std::string_view format) {
+  print(render_table(table, format));
+  if (!is_for_programs(format)) return;
+  for (const std::string& note : table.notes) fmt::print(stderr, "{}\n", note);
+}
+
+int reporting_errors(const std::function<int()>& action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    fmt::print(stderr, "seqsweep: {}\n", error.what());
+    return kBadInput;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "seqsweep: {}\n", error.what());
+    return kFailure;
+  }
+}
+
+}  // namespace seqsweep

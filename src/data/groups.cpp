@@ -1,0 +1,70 @@
+#include "data/groups.hpp"
+
+#include <algorithm>
+#include <boost/pending/disjoint_sets.hpp>
+#include <optional>
+#include <unordered_map>
+
+#include "base/text.hpp"
+#include "seqsweep/error.hpp"
+
+namespace seqsweep {
+namespace {
+
+using DisjointSets = boost::disjoint_sets_with_storage<>;
+
+/// Links the records for which `key_of` gives the same digest.
+void link_equal(DisjointSets& sets, std::size_t records, auto key_of) {
+  std::unordered_map<Digest, std::size_t> first_with;
+  first_with.reserve(records);
+  for (std::size_t record = 0; record < records; ++record) {
+    const std::optional<Digest> key = key_of(record);
+    if (key) sets.union_set(first_with.try_emplace(*key, record).first->second, record);
+  }
+}
+
+void link_identical(DisjointSets& sets, const Dataset& data) {
+  std::vector<std::uint8_t> other_strand;
+  std::vector<float> numbers(data.table_columns.size());
+  link_equal(sets, data.size(), [&](std::size_t record) {
+    if (!data.has_sequences()) {
+      data.records.features.copy_row(record, numbers.data());
+      return digest_of(numbers);
+    }
+    const Bases bases = data.records.sequences[record];
+    other_strand.resize(bases.size());
+    std::ranges::transform(bases, other_strand.rbegin(), complement);
+    const bool is_lesser = std::ranges::lexicographical_compare(bases, other_strand);
+    return Digest().with_bytes(std::as_bytes(is_lesser ? bases : Bases(other_strand)));
+  });
+}
+
+void link_by_column(DisjointSets& sets, const Dataset& data) {
+  if (data.given_groups.empty()) {
+    throw InputError("group = \"column\" needs a table with a 'group' column, and data set '{}' has none.",
+                     data.name);
+  }
+  link_equal(sets, data.size(), [&](std::size_t record) {
+    const std::string& group = data.given_groups[record];
+    return group.empty() ? std::nullopt : std::optional(digest_of(lower_case(group)));
+  });
+}
+
+}  // namespace
+
+Indices find_groups(const Dataset& data, std::span<const std::string> rules) {
+  DisjointSets sets(data.size());
+  for (const std::string& rule : rules) {
+    if (rule == "identical") link_identical(sets, data);
+    if (rule == "column") link_by_column(sets, data);
+  }
+  Indices first_of_set(data.size(), static_cast<std::uint32_t>(data.size()));
+  Indices groups(data.size());
+  for (std::uint32_t record = 0; record < data.size(); ++record) {
+    std::uint32_t& first = first_of_set[sets.find_set(std::size_t{record})];
+    groups[record] = first = std::min(first, record);
+  }
+  return groups;
+}
+
+}  // namespace seqsweep

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "seqsweep/dataset.hpp"
+#include "seqsweep/error.hpp"
+
+namespace seqsweep {
+
+inline constexpr std::size_t kMostRecords = 100'000'000;
+inline constexpr std::size_t kMostClasses = 1000;
+inline constexpr std::size_t kLongestName = 1000;
+
+/// A line of a data file.
+struct Place {
+  std::string_view file;
+  std::size_t line = 0;
+
+  template <class... Arguments>
+  [[nodiscard]] InputError error(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
+    return InputError("{}:{}: {}", file, line, fmt::format(format, std::forward<Arguments>(arguments)...));
+  }
+};
+
+/// Whether text is more likely bases than a title or a column's name.
+bool looks_like_sequence(std::string_view text);
+
+/// Builds a Dataset from what the readers find, and makes the checks that all formats share.
+class RecordCollector {
+ public:
+  /// Appends to the record being read. Case is ignored, U is T, and spaces are skipped.
+  void add_bases(std::string_view letters, std::string_view id, const Place& place);
+
+  /// Declares that the records to come are rows of numbers.
+  void use_table_columns(const std::vector<std::string>& names, const Place& place);
+  void add_number(float value) { numbers_.push_back(value); }
+
+  void end_record(std::string_view id, std::string_view label, const Place& place);
+
+  /// For the record just ended.
+  void set_group(std::string_view group) { set_last(data_.given_groups, group); }
+  void set_fold(std::string_view fold) { set_last(data_.given_folds, fold); }
+
+  [[nodiscard]] std::size_t size() const { return data_.size(); }
+
+  /// Name, positive class and the start of the test set are left to the caller.
+  Dataset finish() &&;
+
+ private:
+  struct Class {
+    std::uint32_t index;
+    std::string first_seen;
+  };
+
+  std::uint32_t class_index(std::string_view label, const Place& place);
+  void set_last(std::vector<std::string>& column, std::string_view text);
+
+  Dataset data_;
+  SequenceSet sequences_;
+  std::vector<float> numbers_;
+  std::map<std::string, Class, std::less<>> classes_;
+};
+
+}  // namespace seqsweep

@@ -1,0 +1,47 @@
+#include "seqsweep/sequences.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "seqsweep/cache.hpp"
+
+namespace seqsweep {
+
+void SequenceSet::end_record(std::string id) {
+  starts.push_back(bases.size());
+  ids.push_back(std::move(id));
+}
+
+std::string SequenceSet::describe(std::size_t record) const {
+  return fmt::format("record {} ('{}')", record + 1, ids[record]);
+}
+
+Sequences::Sequences(SequenceSet set) : rows_(all_indices(set.size())) {
+  set.fingerprint = digest_of(set.bases, set.starts);
+  set_ = std::make_shared<const SequenceSet>(std::move(set));
+}
+
+Sequences Sequences::with_other_strand() const {
+  const auto doubled = cached(digest_of("both strands", set_->fingerprint), [&] {
+    SequenceSet both = *set_;
+    for (std::size_t record = 0; record < set_->size(); ++record) {
+      const Bases forward = (*set_)[record];
+      std::transform(forward.rbegin(), forward.rend(), std::back_inserter(both.bases), complement);
+      both.end_record(set_->ids[record]);
+    }
+    both.fingerprint = digest_of(both.bases, both.starts);
+    return both;
+  });
+  Indices rows = rows_;
+  for (const std::uint32_t row : rows_) rows.push_back(static_cast<std::uint32_t>(row + set_->size()));
+  return {doubled, std::move(rows)};
+}
+
+std::string spell_word(std::uint64_t code, std::size_t length) {
+  std::string word(length, ' ');
+  for (std::size_t i = length; i-- > 0; code /= 4) word[i] = kBaseLetters[code % 4];
+  return word;
+}
+
+}  // namespace seqsweep

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "experiment/experiment.hpp"
+#include "experiment/fold_result.hpp"
+#include "experiment/task.hpp"
+
+namespace seqsweep {
+
+/// The fitting that a task's cell needs on the task's fold. Test labels are read in finish() alone.
+class FoldWork {
+ public:
+  FoldWork(const Experiment& experiment, const Task& task);
+
+  /// Fits the cell, which has no ensemble, and predicts the test rows.
+  [[nodiscard]] FoldResult fit() const;
+  [[nodiscard]] FoldResult fit_member(std::size_t member) const;
+  [[nodiscard]] FoldResult combine(std::vector<FoldResult> members) const;
+
+  /// The cell's mean score over inner folds of the training rows.
+  [[nodiscard]] double cross_validate() const;
+
+  /// Adds the metrics, and drops the scores where the store is not to keep them.
+  [[nodiscard]] FoldResult finish(FoldResult result) const;
+
+ private:
+  [[nodiscard]] TrainingView all_records() const;
+  [[nodiscard]] TrainingView training_view() const;
+  [[nodiscard]] Pipeline fitted_pipeline() const;
+  [[nodiscard]] FoldResult fit_and_predict(const Pipeline& pipeline, const TrainingView& view,
+                                           const Records& queries, const FitOptions& options) const;
+  [[nodiscard]] FoldResult fit_one_member(const Pipeline& pipeline, const TrainingView& view,
+                                          const Records& queries, const FitOptions& options,
+                                          std::size_t member) const;
+
+  const Experiment& experiment_;
+  const Task& task_;
+  const Manifest::Trial& trial_;
+  const Manifest::Protocol& protocol_;
+  const Dataset& data_;
+  const PipelineSpec& spec_;
+  const Indices& test_rows_;
+  Tuning tuning_;
+  std::size_t outer_folds_;
+  Seed seed_;
+};
+
+}  // namespace seqsweep

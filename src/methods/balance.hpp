@@ -1,0 +1,14 @@
+#pragma once
+
+#include "seqsweep/random.hpp"
+#include "seqsweep/records.hpp"
+
+namespace seqsweep {
+
+/// Gives every class the same total weight, and keeps the overall total.
+TrainingView with_balanced_weights(TrainingView view);
+
+/// As many rows of each class as the smallest has, drawn at random.
+TrainingView undersampled(const TrainingView& view, Seed seed);
+
+}  // namespace seqsweep

@@ -1,0 +1,59 @@
+#include "methods/chain.hpp"
+
+#include "seqsweep/registry.hpp"
+#include "seqsweep/serialization.hpp"
+
+namespace seqsweep {
+namespace {
+
+struct FittedChain : Transform {
+  std::vector<TransformPointer> transforms;
+
+  [[nodiscard]] FeatureMatrix apply(const Records& records) const override {
+    Records current = records;
+    for (const TransformPointer& transform : transforms) current.features = transform->apply(current);
+    return current.features;
+  }
+
+  ColumnNames describe(const ColumnNames& input, Findings& findings) const override {
+    ColumnNames names = input;
+    for (const TransformPointer& transform : transforms) names = transform->describe(names, findings);
+    return names;
+  }
+
+  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Transform>(archive, *this, transforms); }
+};
+
+}  // namespace
+
+void Chain::add_scale_and_select(const Parameters& table) {
+  if (!table.is("scale", "none")) add("scale", make<Step>(table.at("scale"), "scaler"));
+  const std::vector<Value>& selectors = table.at("select").items;
+  for (std::size_t i = 0; i < selectors.size(); ++i)
+    add(fmt::format("select {}", i), make<Step>(selectors[i], "selector"));
+}
+
+FittedStep Chain::fit(const TrainingView& view, Seed seed) const {
+  auto chain = std::make_shared<FittedChain>();
+  TrainingView current = view;
+  for (const Link& link : links_) {
+    FittedStep fitted = link.step->fit(current, seed.child(link.place));
+    if (fitted.transform) chain->transforms.push_back(fitted.transform);
+    current = std::move(fitted.output);
+  }
+  return {chain, std::move(current)};
+}
+
+double Chain::plan(const Dataset& data, Shape& shape) const {
+  double seconds = 0;
+  for (const Link& link : links_) seconds += link.step->plan(data, shape);
+  return seconds;
+}
+
+void Chain::list_plain_encoders(std::vector<Value>& encoders) const {
+  for (const Link& link : links_) link.step->list_plain_encoders(encoders);
+}
+
+}  // namespace seqsweep
+
+SEQSWEEP_SAVE_AS(FittedChain, "chain")

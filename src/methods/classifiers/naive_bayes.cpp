@@ -1,0 +1,184 @@
+#include <algorithm>
+#include <cmath>
+
+#include "methods/scores.hpp"
+#include "methods/solvers/linear_function.hpp"
+#include "numeric/moments.hpp"
+#include "seqsweep/classifier.hpp"
+#include "seqsweep/serialization.hpp"
+
+namespace seqsweep {
+namespace {
+
+/// Ones where a value is above the threshold.
+FeatureMatrix binarized(const FeatureMatrix& features, double threshold) {
+  if (features.storage() == Storage::bits && threshold < 1) return features;
+  FeatureData bits(features.storage() == Storage::sparse ? Storage::sparse : Storage::bits, features.rows(),
+                   features.columns());
+  for (std::size_t row = 0; row < features.rows(); ++row) {
+    features.for_each_nonzero(
+        row, [&](std::size_t column, float value) { bits.put(row, column, value > threshold ? 1 : 0); });
+  }
+  return FeatureMatrix(std::move(bits));
+}
+
+/// Multinomial and Bernoulli log-likelihoods are both linear in the features.
+struct DiscreteBayesModel : Model {
+  std::vector<LinearFunction> log_likelihoods;
+  bool is_bernoulli = false;
+  double threshold = 0;
+
+  [[nodiscard]] Scores score(const Records& records) const override {
+    Scores scores = evaluate_all(log_likelihoods,
+                                 is_bernoulli ? binarized(records.features, threshold) : records.features);
+    softmax_rows(scores);
+    return scores;
+  }
+
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, log_likelihoods, is_bernoulli, threshold);
+  }
+};
+
+struct GaussianBayesModel : Model {
+  std::vector<std::vector<double>> means;
+  std::vector<std::vector<double>> half_precisions;
+  std::vector<double> at_origin;  // Each class's log-likelihood of a row of zeros.
+
+  [[nodiscard]] Scores score(const Records& records) const override {
+    Scores scores(records.size(), means.size());
+    for (std::size_t row = 0; row < records.size(); ++row) {
+      for (std::size_t label = 0; label < means.size(); ++label) {
+        double sum = at_origin[label];
+        records.features.for_each_nonzero(row, [&](std::size_t column, double value) {
+          sum -= half_precisions[label][column] * value * (value - 2 * means[label][column]);
+        });
+        scores[row][label] = sum;
+      }
+    }
+    softmax_rows(scores);
+    return scores;
+  }
+
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, means, half_precisions, at_origin);
+  }
+};
+
+class NaiveBayes : public Classifier {
+ public:
+  explicit NaiveBayes(const Parameters& parameters)
+      : distribution_(parameters.text("distribution")),
+        smoothing_(parameters.real(distribution_ == "gaussian" ? "var_smoothing" : "alpha")),
+        threshold_(parameters.has("binarize") ? parameters.real("binarize") : 0),
+        fit_prior_(parameters.flag("fit_prior")) {}
+
+  [[nodiscard]] double cost(const Shape& shape) const override {
+    return 2e-5 + (distribution_ == "gaussian" ? 3e-9 : 5e-10) * shape.cells() *
+                      (1 + shape.classes * shape.queries / shape.rows);
+  }
+
+ private:
+  [[nodiscard]] ModelPointer fit_model(const TrainingView& view,
+                                       const FitOptions& /*options*/) const override {
+    return distribution_ == "gaussian" ? fit_gaussian(view) : fit_discrete(view);
+  }
+
+  [[nodiscard]] double log_prior(double class_weight) const {
+    return fit_prior_ ? std::log(class_weight) : 0;
+  }
+
+  [[nodiscard]] ModelPointer fit_discrete(const TrainingView& view) const {
+    auto model = std::make_shared<DiscreteBayesModel>();
+    model->is_bernoulli = distribution_ == "bernoulli";
+    model->threshold = threshold_;
+    const FeatureMatrix features =
+        model->is_bernoulli ? binarized(view.features(), threshold_) : view.features();
+    if (std::ranges::any_of(features.data().reals, [](float value) { return value < 0; })) {
+      throw std::domain_error(
+          "multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
+    }
+    const std::size_t columns = features.columns();
+    const std::vector<double> class_weights = view.class_weights();
+    for (const Indices& rows : view.rows_by_class()) {
+      const double class_weight = class_weights[model->log_likelihoods.size()];
+      LinearFunction& function = model->log_likelihoods.emplace_back(padded(columns + 1));
+      add_rows(features, rows, view.weights.data(), function.data());
+      const double total =
+          std::accumulate(function.begin(), function.end(), smoothing_ * static_cast<double>(columns));
+      function.resize(columns + 1);
+      function.back() = log_prior(class_weight);
+      for (double& count : std::span(function).first(columns)) {
+        const double rest = model->is_bernoulli ? std::max(class_weight - count, 0.0) + smoothing_ : total;
+        if (model->is_bernoulli) function.back() += std::log(rest / (class_weight + 2 * smoothing_));
+        count = std::log((count + smoothing_) / rest);
+      }
+    }
+    // Only differences between classes matter, and they lose less to single precision.
+    for (auto function = model->log_likelihoods.rbegin(); function != model->log_likelihoods.rend();
+         ++function) {
+      std::ranges::transform(*function, model->log_likelihoods.front(), function->begin(), std::minus());
+    }
+    return model;
+  }
+
+  [[nodiscard]] ModelPointer fit_gaussian(const TrainingView& view) const {
+    const ColumnMoments overall = column_moments(view.features(), all_indices(view.size()), view.weights);
+    const double largest = overall.variances.empty() ? 0 : std::ranges::max(overall.variances);
+    const double least_variance = smoothing_ * (largest > 0 ? largest : 1);
+    const std::vector<double> class_weights = view.class_weights();
+    auto model = std::make_shared<GaussianBayesModel>();
+    for (const Indices& rows : view.rows_by_class()) {
+      ColumnMoments moments = column_moments(view.features(), rows, view.weights);
+      double at_origin = log_prior(class_weights[model->means.size()]);
+      for (std::size_t column = 0; column < moments.means.size(); ++column) {
+        double& half_precision = moments.variances[column];
+        half_precision = 0.5 / (half_precision + least_variance);
+        at_origin +=
+            std::log(half_precision) / 2 - half_precision * moments.means[column] * moments.means[column];
+      }
+      model->means.push_back(std::move(moments.means));
+      model->half_precisions.push_back(std::move(moments.variances));
+      model->at_origin.push_back(at_origin);
+    }
+    return model;
+  }
+
+  std::string distribution_;
+  double smoothing_;
+  double threshold_;
+  bool fit_prior_;
+};
+
+}  // namespace
+
+Method naive_bayes_method() {
+  return {
+      .name = "naive_bayes",
+      .kind = "classifier",
+      .summary = "Bayes' rule, with the features taken as independent within each class.",
+      .capabilities = {.supervised = true, .probabilities = true},
+      .parameters =
+          {
+              Parameter::choice("distribution", {"multinomial", "bernoulli", "gaussian"},
+                                "`multinomial` needs features that are not negative."),
+              Parameter::real("alpha", 1.0, "Added to every count.")
+                  .above(0)
+                  .only_when("distribution", {"multinomial", "bernoulli"}),
+              Parameter::real("binarize", 0.0, "A feature is present above this.")
+                  .at_least(0)
+                  .only_when("distribution", {"bernoulli"}),
+              Parameter::real("var_smoothing", 1e-9, "This share of the largest variance is added to all.")
+                  .above(0)
+                  .only_when("distribution", {"gaussian"}),
+              Parameter::flag("fit_prior", true,
+                              "Take the priors from the class sizes, instead of equal ones."),
+          },
+      .make = construct<NaiveBayes>,
+  };
+}
+
+}  // namespace seqsweep
+
+SEQSWEEP_SAVE_AS(DiscreteBayesModel, "discrete_bayes")
+SEQSWEEP_SAVE_AS(GaussianBayesModel, "gaussian_bayes")

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "seqsweep/sequences.hpp"
+
+namespace seqsweep {
+
+constexpr std::size_t word_count(std::size_t length) {
+  return std::size_t{1} << 2 * length;
+}
+
+/// Calls `visit(start, code)` for each window of `length` bases that has no ambiguous one. A code has the
+/// bases as its base-4 digits, so codes sort as words do.
+template <class Visit>
+void for_each_word(Bases bases, std::size_t length, Visit visit) {
+  const std::uint64_t mask = word_count(length) - 1;
+  std::uint64_t code = 0;
+  std::size_t first_whole = length - 1;
+  for (std::size_t end = 0; end < bases.size(); ++end) {
+    const std::uint8_t base = bases[end];
+    code = code << 2 | (base & 3U);
+    if (is_ambiguous(base)) [[unlikely]] {
+      first_whole = end + length;
+    }
+    if (end >= first_whole) visit(end + 1 - length, code & mask);
+  }
+}
+
+constexpr std::uint64_t reverse_complement(std::uint64_t code, std::size_t length) {
+  std::uint64_t reversed = 0;
+  for (std::size_t i = 0; i < length; ++i, code >>= 2) reversed = reversed << 2 | (3 - (code & 3));
+  return reversed;
+}
+
+}  // namespace seqsweep

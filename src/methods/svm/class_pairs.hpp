@@ -1,0 +1,20 @@
+#pragma once
+
+#include "seqsweep/model.hpp"
+
+namespace seqsweep {
+
+/// One of the two-class problems of a one-against-one SVM.
+struct ClassPair {
+  Indices rows;                    ///< Ascending.
+  std::vector<float> signed_caps;  ///< For each of the rows: C times its weight, negated for the lower class.
+};
+
+/// In the order (0, 1), (0, 2), ..., (1, 2), ... Rows without weight are left out.
+std::vector<ClassPair> class_pairs(const TrainingView& view, double c);
+
+/// Class scores from one column of margins a pair. Two classes get the margin and its negative, and more
+/// get votes with the summed margins breaking ties, as in scikit-learn.
+Scores vote_by_margins(const Scores& margins, std::size_t class_count);
+
+}  // namespace seqsweep

@@ -1,0 +1,166 @@
+#include "seqsweep/feature_matrix.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <mutex>
+
+#include "numeric/bit_columns.hpp"
+
+namespace seqsweep {
+namespace {
+
+/// Calls `use(source array, target array)` with the arrays of a dense storage.
+void with_dense_arrays(const FeatureData& source, FeatureData& target, auto use) {
+  if (source.storage == Storage::bits) use(source.bits.data(), target.bits.data());
+  if (source.storage == Storage::counts) use(source.counts.data(), target.counts.data());
+  if (source.storage == Storage::reals) use(source.reals.data(), target.reals.data());
+}
+
+FeatureMatrix join_as(Storage storage, std::span<const FeatureMatrix> blocks) {
+  std::size_t columns = 0;
+  for (const FeatureMatrix& block : blocks) columns += block.columns();
+  FeatureData joined(storage, blocks.front().rows(), columns);
+  for (std::size_t row = 0; row < joined.rows; ++row) {
+    std::size_t offset = 0;
+    for (const FeatureMatrix& block : blocks) {
+      if (storage == Storage::reals) {
+        block.copy_row(row, joined.reals.data() + row * joined.stride + offset);
+      } else {
+        block.for_each_nonzero(
+            row, [&](std::size_t column, float value) { joined.put(row, offset + column, value); });
+      }
+      offset += block.columns();
+    }
+  }
+  return FeatureMatrix(std::move(joined));
+}
+
+}  // namespace
+
+FeatureData::FeatureData(Storage kind, std::size_t row_count, std::size_t column_count)
+    : storage(kind), rows(row_count), columns(column_count) {
+  if (storage == Storage::sparse) return;
+  stride = storage == Storage::bits ? words_for(columns) : padded(columns);
+  if (storage == Storage::bits) bits.resize(rows * stride);
+  if (storage == Storage::counts) counts.resize(rows * stride);
+  if (storage == Storage::reals) reals.resize(rows * stride);
+}
+
+struct FeatureMatrix::Shared {
+  FeatureData data;
+  mutable std::once_flag hashed;
+  mutable Digest fingerprint;
+};
+
+FeatureMatrix::FeatureMatrix() : FeatureMatrix(FeatureData()) {}
+
+FeatureMatrix::FeatureMatrix(FeatureData data) {
+  if (data.storage == Storage::sparse) data.row_starts.resize(data.rows + 1, data.reals.size());
+  auto shared = std::make_shared<Shared>();
+  shared->data = std::move(data);
+  data_ = &shared->data;
+  shared_ = std::move(shared);
+}
+
+FeatureMatrix FeatureMatrix::from_values(std::size_t rows, std::size_t columns,
+                                         std::span<const float> values) {
+  const auto all_whole_up_to = [&](float limit) {
+    return std::ranges::all_of(
+        values, [&](float value) { return value >= 0 && value <= limit && value == std::floor(value); });
+  };
+  Storage storage = Storage::reals;
+  if (all_whole_up_to(std::numeric_limits<std::uint16_t>::max())) {
+    storage = all_whole_up_to(1) ? Storage::bits : Storage::counts;
+  }
+  FeatureData data(storage, rows, columns);
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t column = 0; column < columns; ++column)
+      data.put(row, column, values[row * columns + column]);
+  }
+  return FeatureMatrix(std::move(data));
+}
+
+FeatureMatrix FeatureMatrix::concatenate(std::span<const FeatureMatrix> blocks) {
+  if (blocks.size() == 1) return blocks.front();
+  return join_as(std::ranges::max(blocks, {}, &FeatureMatrix::storage).storage(), blocks);
+}
+
+std::size_t FeatureMatrix::bytes() const {
+  const auto size = [](const auto& array) { return std::span(array).size_bytes(); };
+  return size(data_->bits) + size(data_->counts) + size(data_->reals) + size(data_->sparse_columns) +
+         size(data_->row_starts);
+}
+
+Digest FeatureMatrix::fingerprint() const {
+  std::call_once(shared_->hashed, [&] {
+    shared_->fingerprint = digest_of(rows(), columns(), data_->bits, data_->counts, data_->reals,
+                                     data_->sparse_columns, data_->row_starts);
+  });
+  return shared_->fingerprint;
+}
+
+float FeatureMatrix::at(std::size_t row, std::size_t column) const {
+  const FeatureData& matrix = *data_;
+  if (storage() == Storage::bits) {
+    return static_cast<float>(matrix.bits[row * matrix.stride + column / 64] >> column % 64 & 1);
+  }
+  if (storage() == Storage::counts) return matrix.counts[row * matrix.stride + column];
+  if (storage() == Storage::reals) return matrix.reals[row * matrix.stride + column];
+  const std::uint32_t* columns = matrix.sparse_columns.data();
+  const std::uint32_t* end = columns + matrix.row_starts[row + 1];
+  const std::uint32_t* found = std::lower_bound(columns + matrix.row_starts[row], end, column);
+  return found != end && *found == column ? matrix.reals[found - columns] : 0;
+}
+
+void FeatureMatrix::copy_row(std::size_t row, float* values) const {
+  if (storage() == Storage::reals) {
+    std::copy_n(data_->reals.data() + row * data_->stride, columns(), values);
+  } else if (storage() == Storage::counts) {
+    std::copy_n(data_->counts.data() + row * data_->stride, columns(), values);
+  } else {
+    std::fill_n(values, columns(), 0.0F);
+    for_each_nonzero(row, [&](std::size_t column, float value) { values[column] = value; });
+  }
+}
+
+FeatureMatrix FeatureMatrix::take_rows(IndexSpan rows) const {
+  FeatureData taken(storage(), rows.size(), columns());
+  const std::size_t stride = taken.stride;
+  with_dense_arrays(*data_, taken, [&](const auto* source, auto* target) {
+    for (const std::size_t row : rows) {
+      // A loop, since bit rows are too short to pay for a call to memcpy.
+      for (std::size_t i = 0; i < stride; ++i) *target++ = source[row * stride + i];
+    }
+  });
+  if (storage() == Storage::sparse) {
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      for_each_nonzero(rows[row], [&](std::size_t column, float value) { taken.put(row, column, value); });
+    }
+  }
+  return FeatureMatrix(std::move(taken));
+}
+
+FeatureMatrix FeatureMatrix::take_columns(IndexSpan columns) const {
+  if (storage() == Storage::bits) return FeatureMatrix(take_bit_columns(*data_, columns));
+  FeatureData taken(storage(), rows(), columns.size());
+  with_dense_arrays(*data_, taken, [&](const auto* source, auto* target) {
+    for (std::size_t row = 0; row < rows(); ++row, source += data_->stride, target += taken.stride) {
+      for (std::size_t i = 0; i < columns.size(); ++i) target[i] = source[columns[i]];
+    }
+  });
+  for (std::size_t row = 0; storage() == Storage::sparse && row < rows(); ++row) {
+    auto next = columns.begin();
+    for_each_nonzero(row, [&](std::size_t column, float value) {
+      next = std::lower_bound(next, columns.end(), column);
+      if (next != columns.end() && *next == column) taken.put(row, next - columns.begin(), value);
+    });
+  }
+  return FeatureMatrix(std::move(taken));
+}
+
+FeatureMatrix FeatureMatrix::stored_as(Storage storage) const {
+  return storage == this->storage() ? *this : join_as(storage, std::span(this, 1));
+}
+
+}  // namespace seqsweep

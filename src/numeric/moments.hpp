@@ -1,0 +1,15 @@
+#pragma once
+
+#include "seqsweep/feature_matrix.hpp"
+
+namespace seqsweep {
+
+struct ColumnMoments {
+  std::vector<double> means;
+  std::vector<double> variances;  ///< Divided by the total weight. Exactly zero for a constant column.
+};
+
+/// Over the given rows. `weights` has one entry for each row of the matrix.
+ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::span<const float> weights);
+
+}  // namespace seqsweep

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <set>
+
+#include "seqsweep/encoder.hpp"
+#include "seqsweep/registry.hpp"
+#include "store/store_file.hpp"
+
+namespace seqsweep {
+namespace {
+
+template <class Number>
+void write_dense(const hdf5::Group& group, const FeatureMatrix& features) {
+  std::vector<Number> values(features.rows() * features.columns());
+  std::vector<float> row(features.columns());
+  for (std::size_t i = 0; i < features.rows(); ++i) {
+    features.copy_row(i, row.data());
+    std::ranges::transform(row, values.data() + i * row.size(),
+                           [](float value) { return static_cast<Number>(value); });
+  }
+  group.write("values", values, features.columns());
+}
+
+/// Compressed rows, over just the columns that hold a value. Returns those columns.
+Indices write_sparse(const hdf5::Group& group, const FeatureData& matrix) {
+  Indices position(matrix.columns);
+  for (const std::uint32_t column : matrix.sparse_columns) position[column] = 1;
+  Indices used = indices_where(matrix.columns, [&](std::size_t column) { return position[column] != 0; });
+  std::exclusive_scan(position.begin(), position.end(), position.begin(), 0U);
+  group.write("data", std::vector<float>(matrix.reals.begin(), matrix.reals.end()));
+  group.write("indices", take(position, matrix.sparse_columns));
+  group.write("indptr", std::vector<std::uint64_t>(matrix.row_starts.begin(), matrix.row_starts.end()));
+  used.shrink_to_fit();
+  return used;
+}
+
+void write_matrix(const hdf5::Group& group, const Dataset& data, const Value& encoder) {
+  const FittedStep encoded =
+      make<Step>(encoder, Encoder::kKind)->fit(data.training_view(all_indices(data.size()), data.labels), {});
+  const FeatureMatrix& features = encoded.output.features();
+  group.set_attribute("data", data.name);
+  group.set_attribute("encoder", encoder.to_toml());
+  if (features.storage() == Storage::bits) write_dense<std::uint8_t>(group, features);
+  if (features.storage() == Storage::counts) write_dense<std::uint16_t>(group, features);
+  if (features.storage() == Storage::reals) write_dense<float>(group, features);
+  const Indices columns = features.storage() == Storage::sparse ? write_sparse(group, features.data())
+                                                                : all_indices(features.columns());
+  Findings unused;
+  const ColumnNames name_of =
+      encoded.transform->describe([&](std::size_t column) { return data.table_columns[column]; }, unused);
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), name_of);
+  group.write("columns", names);
+}
+
+}  // namespace
+
+void write_features(const hdf5::Group& file, const Experiment& experiment) {
+  const hdf5::Group matrices = file.create_group("features");
+  std::set<std::pair<std::size_t, std::string>> written;
+  for (const Manifest::Trial& trial : experiment.manifest.trials) {
+    if (!experiment.job.store_features || !trial.skipped.empty()) continue;
+    const std::size_t data = experiment.manifest.protocol_of(trial).data;
+    for (const Cell& cell : experiment.job.pipelines[trial.pipeline].cells) {
+      for (const Value& encoder : Pipeline(cell.definition, {}).plain_encoders()) {
+        if (!written.emplace(data, encoder.to_toml()).second) continue;
+        write_matrix(matrices.create_group(std::to_string(written.size() - 1)), experiment.datasets[data],
+                     encoder);
+      }
+    }
+  }
+}
+
+}  // namespace seqsweep

@@ -1,0 +1,192 @@
+#include "store/hdf5.hpp"
+
+#include <fmt/format.h>
+#include <hdf5.h>
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace seqsweep::hdf5 {
+namespace {
+
+constexpr std::size_t kChunkBytes = 1 << 18;
+
+template <class Status>
+Status check(Status status) {
+  if (status >= 0) return status;
+  std::string cause;
+  const H5E_walk2_t keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &cause);
+  throw std::runtime_error(cause);
+}
+
+Handle own(hid_t id) {
+  return {new hid_t(check(id)), [](const hid_t* held) {
+            H5Idec_ref(*held);
+            delete held;
+          }};
+}
+
+// A store is never changed in place, so it needs no lock. HDF5's own fails on Lustre and NFS.
+Handle file_access() {
+  H5dont_atexit();
+  check(H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr));
+  Handle access = own(H5Pcreate(H5P_FILE_ACCESS));
+  check(H5Pset_file_locking(*access, false, true));
+  // The 1.8 format has checksums on its metadata, and every reader of the last fifteen years opens it.
+  check(H5Pset_libver_bounds(*access, H5F_LIBVER_V18, H5F_LIBVER_LATEST));
+  return access;
+}
+
+template <class Number>
+hid_t native_type() {
+  if constexpr (std::is_same_v<Number, std::uint8_t>) return H5T_NATIVE_UINT8;
+  if constexpr (std::is_same_v<Number, std::uint16_t>) return H5T_NATIVE_UINT16;
+  if constexpr (std::is_same_v<Number, std::uint32_t>) return H5T_NATIVE_UINT32;
+  if constexpr (std::is_same_v<Number, std::int32_t>) return H5T_NATIVE_INT32;
+  if constexpr (std::is_same_v<Number, std::uint64_t>) return H5T_NATIVE_UINT64;
+  return std::is_same_v<Number, float> ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
+}
+
+Handle string_type(std::size_t width) {
+  Handle type = own(H5Tcopy(H5T_C_S1));
+  check(H5Tset_size(*type, width));
+  check(H5Tset_cset(*type, H5T_CSET_UTF8));
+  check(H5Tset_strpad(*type, H5T_STR_NULLPAD));
+  return type;
+}
+
+/// Writes HDF5's standard gzip chunks, but packs them with libdeflate, which is several times faster than
+/// the zlib inside HDF5. The stream's own checksum guards each chunk.
+void write_chunks(hid_t array, std::span<const char> bytes, std::size_t chunk_rows, std::size_t row_bytes) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  std::vector<char> chunk(chunk_rows * row_bytes);
+  std::vector<char> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
+  for (std::array<hsize_t, 2> corner{}; corner[0] * row_bytes < bytes.size(); corner[0] += chunk_rows) {
+    const std::span<const char> rest = bytes.subspan(corner[0] * row_bytes);
+    std::fill(std::copy_n(rest.begin(), std::min(rest.size(), chunk.size()), chunk.begin()), chunk.end(), 0);
+    const std::size_t size =
+        libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), packed.data(), packed.size());
+    check(H5Dwrite_chunk(array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
+  }
+}
+
+void write_array(hid_t group, const std::string& name, hid_t type, const void* items, std::size_t count,
+                 std::size_t columns) {
+  const std::size_t width = std::max<std::size_t>(columns, 1);
+  const std::size_t row_bytes = width * H5Tget_size(type);
+  const std::array<hsize_t, 2> shape{count / width, width};
+  const std::array<hsize_t, 2> chunk{
+      std::min<hsize_t>(shape[0], std::max<std::size_t>(kChunkBytes / row_bytes, 1)), width};
+  const int rank = columns == 0 ? 1 : 2;
+  const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE));
+  if (count > 0) {
+    check(H5Pset_chunk(*layout, rank, chunk.data()));
+    check(H5Pset_deflate(*layout, 1));
+  }
+  const Handle space = own(H5Screate_simple(rank, shape.data(), nullptr));
+  const Handle array = own(H5Dcreate2(group, name.c_str(), type, *space, H5P_DEFAULT, *layout, H5P_DEFAULT));
+  if (count > 0)
+    write_chunks(*array, {static_cast<const char*>(items), shape[0] * row_bytes}, chunk[0], row_bytes);
+}
+
+void write_attribute(hid_t group, const std::string& name, hid_t type, const void* value) {
+  const Handle attribute =
+      own(H5Acreate2(group, name.c_str(), type, *own(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT));
+  check(H5Awrite(*attribute, type, value));
+}
+
+}  // namespace
+
+Group Group::create_file(const std::filesystem::path& path) {
+  return Group(own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, *file_access())));
+}
+
+Group Group::open_file(const std::filesystem::path& path) {
+  return Group(own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, *file_access())));
+}
+
+void Group::flush() const {
+  check(H5Fflush(*handle_, H5F_SCOPE_GLOBAL));
+}
+
+Group Group::create_group(const std::string& name) const {
+  return Group(own(H5Gcreate2(*handle_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+}
+
+Group Group::open_group(const std::string& name) const {
+  return Group(own(H5Gopen2(*handle_, name.c_str(), H5P_DEFAULT)));
+}
+
+void Group::set_attribute(const std::string& name, const std::string& text) const {
+  const char* pointer = text.c_str();
+  write_attribute(*handle_, name, *string_type(H5T_VARIABLE), static_cast<const void*>(&pointer));
+}
+
+void Group::set_attribute(const std::string& name, std::int64_t number) const {
+  write_attribute(*handle_, name, H5T_NATIVE_INT64, &number);
+}
+
+bool Group::has_attribute(const std::string& name) const {
+  return check(H5Aexists(*handle_, name.c_str())) > 0;
+}
+
+std::int64_t Group::number_attribute(const std::string& name) const {
+  const Handle attribute = own(H5Aopen(*handle_, name.c_str(), H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(*own(H5Aget_space(*attribute))) != 1)
+    throw std::runtime_error(name + " is not one number");
+  std::int64_t number = 0;
+  check(H5Aread(*attribute, H5T_NATIVE_INT64, &number));
+  return number;
+}
+
+template <class Item>
+void Group::write(const std::string& name, const std::vector<Item>& items, std::size_t columns) const {
+  if constexpr (std::is_same_v<Item, std::string>) {
+    std::size_t width = 1;
+    for (const std::string& text : items) width = std::max(width, text.size());
+    std::vector<char> letters(items.size() * width);
+    for (std::size_t i = 0; i < items.size(); ++i) std::ranges::copy(items[i], &letters[i * width]);
+    write_array(*handle_, name, *string_type(width), letters.data(), items.size(), columns);
+  } else {
+    write_array(*handle_, name, native_type<Item>(), items.data(), items.size(), columns);
+  }
+}
+
+template <class Item>
+std::vector<Item> Group::read(const std::string& name) const {
+  const Handle array = own(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
+  std::vector<Item> items(check(H5Sget_simple_extent_npoints(*own(H5Dget_space(*array)))));
+  if (items.empty()) return items;
+  if constexpr (std::is_same_v<Item, std::string>) {
+    const std::size_t width = H5Tget_size(*own(H5Dget_type(*array)));
+    std::vector<char> letters(items.size() * width);
+    check(H5Dread(*array, *string_type(width), H5S_ALL, H5S_ALL, H5P_DEFAULT, letters.data()));
+    for (std::size_t i = 0; i < items.size(); ++i)
+      items[i].assign(&letters[i * width], strnlen(&letters[i * width], width));
+  } else {
+    check(H5Dread(*array, native_type<Item>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, items.data()));
+  }
+  return items;
+}
+
+#define SEQSWEEP_ARRAYS_OF(Item)                                                               \
+  template void Group::write(const std::string&, const std::vector<Item>&, std::size_t) const; \
+  template std::vector<Item> Group::read(const std::string&) const;
+
+SEQSWEEP_ARRAYS_OF(std::uint8_t)
+SEQSWEEP_ARRAYS_OF(std::uint16_t)
+SEQSWEEP_ARRAYS_OF(std::int32_t)
+SEQSWEEP_ARRAYS_OF(std::uint32_t)
+SEQSWEEP_ARRAYS_OF(std::uint64_t)
+SEQSWEEP_ARRAYS_OF(float)
+SEQSWEEP_ARRAYS_OF(double)
+SEQSWEEP_ARRAYS_OF(std::string)
+
+}  // namespace seqsweep::hdf5

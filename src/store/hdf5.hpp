@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace seqsweep::hdf5 {
+
+/// Closes an HDF5 identifier when its last copy goes.
+using Handle = std::shared_ptr<const std::int64_t>;
+
+/// The few things that a store needs of HDF5. Failures throw std::runtime_error.
+class Group {
+ public:
+  static Group create_file(const std::filesystem::path& path);
+  static Group open_file(const std::filesystem::path& path);
+
+  /// Call it on the file's own group: closing would hide a failed write.
+  void flush() const;
+
+  [[nodiscard]] Group create_group(const std::string& name) const;
+  [[nodiscard]] Group open_group(const std::string& name) const;
+
+  void set_attribute(const std::string& name, const std::string& text) const;
+  void set_attribute(const std::string& name, std::int64_t number) const;
+  [[nodiscard]] bool has_attribute(const std::string& name) const;
+  [[nodiscard]] std::int64_t number_attribute(const std::string& name) const;
+
+  /// Writes a compressed and checksummed array. With `columns` it has two dimensions.
+  /// Strings become UTF-8 of one width, which compresses where those of varying width do not.
+  template <class Item>
+  void write(const std::string& name, const std::vector<Item>& items, std::size_t columns = 0) const;
+
+  /// All of an array, flattened.
+  template <class Item>
+  [[nodiscard]] std::vector<Item> read(const std::string& name) const;
+
+ private:
+  explicit Group(Handle handle) : handle_(std::move(handle)) {}
+
+  Handle handle_;
+};
+
+}  // namespace seqsweep::hdf5

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "store/results.hpp"
+
+namespace seqsweep {
+
+/// The metrics of one fold, or of one repeat whose folds are pooled.
+struct ScoredUnit {
+  static constexpr std::int32_t kPooled = -1;
+
+  std::uint32_t repeat = 0;
+  std::int32_t fold = 0;
+  bool failed = false;
+  std::vector<double> metrics;  ///< In the order of metric_names(). Empty when it failed.
+};
+
+struct TrialScores {
+  std::vector<ScoredUnit> units;  ///< Those that have finished or failed.
+  std::size_t pending = 0;
+};
+
+TrialScores trial_scores(const Results& results, const Manifest::Trial& trial);
+
+}  // namespace seqsweep
