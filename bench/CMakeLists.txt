@@ -1,0 +1,5 @@
+add_executable(seqsweep_wolf_fitness wolf_fitness.cpp)
+target_link_libraries(seqsweep_wolf_fitness PRIVATE seqsweep_experiment nlohmann_json::nlohmann_json)
+target_precompile_headers(seqsweep_wolf_fitness REUSE_FROM seqsweep_precompiled)
+
+add_custom_target(benchmarks DEPENDS seqsweep seqsweep_wolf_fitness)

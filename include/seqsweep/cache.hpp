@@ -26,7 +26,8 @@ auto cached(const Digest& key, Compute compute) {
   }));
 }
 
-inline constexpr std::size_t kDefaultCacheBudget = std::size_t{512} << 20;
+/// For each thread that computes.
+inline constexpr std::size_t kDefaultCacheBudget = std::size_t{768} << 20;
 
 /// Past this many bytes the least recently used entries go. The newest always stays.
 void set_cache_budget(std::size_t bytes);

@@ -23,6 +23,12 @@ class Classifier : public Component {
  public:
   static constexpr std::string_view kKind = "classifier";
 
+  Classifier() = default;
+  /// For a method that declares class_weight_parameter(). The weights are applied before fit_model().
+  explicit Classifier(const Parameters& parameters);
+
+  static Parameter class_weight_parameter();
+
   /// Takes any view with at least one row. A class that has no weight in it is never predicted.
   [[nodiscard]] ModelPointer fit(const TrainingView& view, const FitOptions& options) const;
 
@@ -32,6 +38,10 @@ class Classifier : public Component {
  private:
   /// The view has two classes or more, and every one has weight.
   [[nodiscard]] virtual ModelPointer fit_model(const TrainingView& view, const FitOptions& options) const = 0;
+
+  [[nodiscard]] ModelPointer fit_present_classes(const TrainingView& view, const FitOptions& options) const;
+
+  Value class_weight_ = "none";
 };
 
 using ClassifierPointer = std::shared_ptr<const Classifier>;

@@ -105,8 +105,15 @@ class FeatureMatrix {
   /// `storage` must be able to hold the values.
   [[nodiscard]] FeatureMatrix stored_as(Storage storage) const;
 
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  /// The same matrix, as a source: rows taken from it, at any remove, remember where they came from.
+  /// Products between its rows can then be computed once for all folds.
+  [[nodiscard]] FeatureMatrix as_source() const;
+
+  struct Origin;
+  /// Null unless this is a source, or rows of one.
+  [[nodiscard]] const Origin* origin() const { return origin_.get(); }
+
+  template <class Archive> void serialize(Archive& archive, unsigned /*version*/) {
     FeatureData copy = *data_;
     serialize_fields(archive, copy);
     if (Archive::is_loading::value) *this = FeatureMatrix(std::move(copy));
@@ -117,6 +124,12 @@ class FeatureMatrix {
 
   std::shared_ptr<const Shared> shared_;
   const FeatureData* data_;
+  std::shared_ptr<const Origin> origin_;
+};
+
+struct FeatureMatrix::Origin {
+  FeatureMatrix source;
+  Indices rows;
 };
 
 template <class Visit>

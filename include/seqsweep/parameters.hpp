@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -74,6 +75,13 @@ class Parameters {
   [[nodiscard]] bool is(std::string_view key, std::string_view word) const {
     return has(key) && at(key).is_text() && text(key) == word;
   }
+  /// The enumerator at the place that the key's word has among `words`.
+  template <class Enum>
+  [[nodiscard]] Enum one_of(std::string_view key, const std::vector<std::string>& words) const {
+    return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
+  }
+  /// For a key that may have been dropped, or may hold a word.
+  [[nodiscard]] double real_or(std::string_view key, double otherwise) const { return has(key) && at(key).is_number() ? real(key) : otherwise; }
   [[nodiscard]] std::vector<std::size_t> counts(std::string_view key) const;
   [[nodiscard]] std::vector<double> reals(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;

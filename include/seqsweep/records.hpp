@@ -23,6 +23,7 @@ struct Records {
 struct TrainingView {
   Records records;
   std::size_t class_count = 0;
+  std::span<const std::string> class_names;
   Indices labels;
   std::vector<float> weights;
   Indices groups;  ///< Rows of one group stay on one side of every inner split.

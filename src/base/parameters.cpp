@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace seqsweep {
 namespace {
 
@@ -37,7 +39,9 @@ bool has_declared_type(const Parameter& parameter, const Value& value) {
 }
 
 Value resolve_one(const Parameter& parameter, const Value& value, std::string_view subject) {
-  if (value.is_text() && std::ranges::count(parameter.words, value.text) > 0) return value;
+  if (value.is_text() && std::ranges::count(parameter.words, lower_case(value.text)) > 0) {
+    return Value(lower_case(value.text)).placed_at(value);
+  }
   if (has_declared_type(parameter, value)) {
     // 1 and 1.0 are one setting, and must have one identity.
     return parameter.type == Type::real ? Value(value.real).placed_at(value) : value;

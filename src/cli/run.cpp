@@ -13,6 +13,7 @@
 #include "run/run_plan.hpp"
 #include "run/scheduler.hpp"
 #include "run/thread_transport.hpp"
+#include "seqsweep/cache.hpp"
 #include "store/store.hpp"
 
 namespace seqsweep {
@@ -97,6 +98,7 @@ class Runner {
         world_ ? static_cast<std::size_t>(number_in_environment("SLURM_CPUS_PER_TASK")) : allowed_cores();
     if (world_ && world_->ranks() == 1) count = allowed_cores();
     count = arguments_.threads > 0 ? arguments_.threads : std::clamp<std::size_t>(count, 1, allowed_cores());
+    set_cache_budget(count * kDefaultCacheBudget);
     return threads_.emplace(count, [this](const Task& task) { return run_task(experiment_, task); });
   }
 

@@ -3,11 +3,11 @@
 namespace seqsweep {
 
 TrainingView TrainingView::take_rows(IndexSpan rows) const {
-  return {records.take_rows(rows), class_count, take(labels, rows), take(weights, rows), take(groups, rows)};
+  return {records.take_rows(rows), class_count, class_names, take(labels, rows), take(weights, rows), take(groups, rows)};
 }
 
 TrainingView TrainingView::with_features(FeatureMatrix other) const {
-  return {records.with_features(std::move(other)), class_count, labels, weights, groups};
+  return {records.with_features(std::move(other)), class_count, class_names, labels, weights, groups};
 }
 
 std::vector<double> TrainingView::class_weights() const {

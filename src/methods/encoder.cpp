@@ -80,7 +80,7 @@ FeatureMatrix Encoder::encode(const Sequences& sequences) const {
     const Layout found = check(set);
     FeatureData matrix(found.storage, set.size(), found.columns);
     fill(set, matrix);
-    return FeatureMatrix(std::move(matrix));
+    return FeatureMatrix(std::move(matrix)).as_source();
   });
   const bool is_whole_set = sequences.size() == set.size() && sequences.rows() == all_indices(set.size());
   return is_whole_set ? *whole_set : whole_set->take_rows(sequences.rows());

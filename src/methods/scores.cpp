@@ -50,6 +50,16 @@ void normalize_rows(Scores& scores) {
   }
 }
 
+double weighted_error(const TrainingView& view, IndexSpan predicted) {
+  double wrong = 0;
+  double total = 0;
+  for (std::size_t row = 0; row < predicted.size(); ++row) {
+    wrong += view.weights[row] * static_cast<float>(predicted[row] != view.labels[row]);
+    total += view.weights[row];
+  }
+  return wrong / total;
+}
+
 ModelPointer constant_model(std::vector<double> scores) {
   auto model = std::make_shared<ConstantModel>();
   model->row = std::move(scores);

@@ -20,4 +20,7 @@ inline double votes_then_confidence(double votes, double confidence) {
 /// A model that gives every record the same scores.
 ModelPointer constant_model(std::vector<double> scores);
 
+/// The share of the view's weight whose class is not the predicted one.
+double weighted_error(const TrainingView& view, IndexSpan predicted);
+
 }  // namespace seqsweep

@@ -4,15 +4,18 @@
 #include <f77blas.h>
 
 #include <mutex>
+#include <stdexcept>
+
+// OpenBLAS has all of LAPACK, but its header declares only a part.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* order, double* matrix, const blasint* stride,
+                        double* values, double* work, const blasint* work_size, blasint* integer_work,
+                        const blasint* integer_work_size, blasint* status, std::size_t job_length, std::size_t triangle_length);
 
 namespace seqsweep {
 namespace {
 
-// Tasks are the unit of parallel work, and a threaded BLAS would round differently for each thread count.
-void use_one_thread() {
-  static std::once_flag once;
-  std::call_once(once, openblas_set_num_threads, 1);
-}
+
 
 blasint size(std::size_t count) {
   return static_cast<blasint>(count);
@@ -22,13 +25,13 @@ blasint size(std::size_t count) {
 
 void add_column_products(const double* values, std::size_t rows, std::size_t columns, double scale,
                          SquareMatrix& products) {
-  use_one_thread();
+  use_one_blas_thread();
   cblas_dsyrk(CblasRowMajor, CblasUpper, CblasTrans, size(columns), size(rows), scale, values, size(columns),
               1, products.values.data(), size(products.stride));
 }
 
 bool solve_positive_definite(SquareMatrix& matrix, std::span<double> right_side) {
-  use_one_thread();
+  use_one_blas_thread();
   char triangle = 'L';  // LAPACK is column-major.
   blasint order = size(matrix.size);
   blasint stride = size(matrix.stride);
@@ -40,6 +43,33 @@ bool solve_positive_definite(SquareMatrix& matrix, std::span<double> right_side)
                 right_side.data(), 1);
   }
   return true;
+}
+
+void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth, float kept, float* product, std::size_t stride) {
+  use_one_blas_thread();
+  const auto form = [](Operand operand) { return operand.transposed ? CblasTrans : CblasNoTrans; };
+  cblas_sgemm(CblasRowMajor, form(a), form(b), size(rows), size(columns), size(depth), 1, a.values, size(a.stride), b.values, size(b.stride), kept, product, size(stride));
+}
+
+std::vector<double> decompose_symmetric(double* matrix, std::size_t order) {
+  use_one_blas_thread();
+  std::vector<double> values(order);
+  // LAPACK's stated minimum, and room for its blocked reduction.
+  std::vector<double> work(1 + 70 * order + 2 * order * order);
+  std::vector<blasint> integer_work(3 + 5 * order);
+  const blasint n = size(order);
+  const blasint work_size = size(work.size());
+  const blasint integer_work_size = size(integer_work.size());
+  blasint status = 0;
+  if (order > 0) dsyevd_("V", "L", &n, matrix, &n, values.data(), work.data(), &work_size, integer_work.data(), &integer_work_size, &status, 1, 1);
+  if (status != 0) throw std::runtime_error("an eigendecomposition did not converge");
+  return values;
+}
+
+// Tasks are the unit of parallel work, and a threaded BLAS would round differently for each thread count.
+void use_one_blas_thread() {
+  static std::once_flag once;
+  std::call_once(once, openblas_set_num_threads, 1);
 }
 
 }  // namespace seqsweep

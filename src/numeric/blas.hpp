@@ -12,4 +12,21 @@ void add_column_products(const double* values, std::size_t rows, std::size_t col
 /// False when A is not positive definite.
 bool solve_positive_definite(SquareMatrix& matrix, std::span<double> right_side);
 
+/// A row-major block of floats, used as it is or transposed.
+struct Operand {
+  const float* values;
+  std::size_t stride;
+  bool transposed = false;
+};
+
+/// product = a b + kept * product, where the product has `rows` and `columns`, and `depth` terms each.
+void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth, float kept, float* product, std::size_t stride);
+
+/// Replaces a symmetric, column-major matrix, given by its lower triangle, with its eigenvectors as
+/// columns. Returns the eigenvalues, ascending.
+std::vector<double> decompose_symmetric(double* matrix, std::size_t order);
+
+/// Makes BLAS single-threaded. The functions here call it; so must code that reaches BLAS through Eigen.
+void use_one_blas_thread();
+
 }  // namespace seqsweep

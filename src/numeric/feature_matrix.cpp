@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "numeric/bit_columns.hpp"
+#include "seqsweep/cache.hpp"
 
 namespace seqsweep {
 namespace {
@@ -83,6 +84,16 @@ FeatureMatrix FeatureMatrix::from_values(std::size_t rows, std::size_t columns,
 
 FeatureMatrix FeatureMatrix::concatenate(std::span<const FeatureMatrix> blocks) {
   if (blocks.size() == 1) return blocks.front();
+  const Origin* first = blocks.front().origin();
+  const auto is_like_first = [&](const FeatureMatrix& block) {
+    return block.origin_ && block.origin_->source.rows() == first->source.rows() && block.origin_->rows == first->rows;
+  };
+  if (std::ranges::all_of(blocks, is_like_first)) {
+    Digest key = digest_of("joined");
+    std::vector<FeatureMatrix> sources;
+    for (const FeatureMatrix& block : blocks) key = key.with(sources.emplace_back(block.origin_->source).fingerprint());
+    return cached(key, [&] { return concatenate(sources).as_source(); })->take_rows(first->rows);
+  }
   return join_as(std::ranges::max(blocks, {}, &FeatureMatrix::storage).storage(), blocks);
 }
 
@@ -128,17 +139,27 @@ FeatureMatrix FeatureMatrix::take_rows(IndexSpan rows) const {
   FeatureData taken(storage(), rows.size(), columns());
   const std::size_t stride = taken.stride;
   with_dense_arrays(*data_, taken, [&](const auto* source, auto* target) {
-    for (const std::size_t row : rows) {
-      // A loop, since bit rows are too short to pay for a call to memcpy.
-      for (std::size_t i = 0; i < stride; ++i) *target++ = source[row * stride + i];
+    if (stride == 1) {
+      for (const std::size_t row : rows) *target++ = source[row];
+      return;
     }
+    for (const std::size_t row : rows) target = std::copy_n(source + row * stride, stride, target);
   });
   if (storage() == Storage::sparse) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
       for_each_nonzero(rows[row], [&](std::size_t column, float value) { taken.put(row, column, value); });
     }
   }
-  return FeatureMatrix(std::move(taken));
+  FeatureMatrix result(std::move(taken));
+  if (origin_) result.origin_ = std::make_shared<const Origin>(origin_->source, take(origin_->rows, rows));
+  return result;
+}
+
+FeatureMatrix FeatureMatrix::as_source() const {
+  FeatureMatrix marked = *this;
+  marked.origin_ = nullptr;
+  marked.origin_ = std::make_shared<const Origin>(marked, all_indices(rows()));
+  return marked;
 }
 
 FeatureMatrix FeatureMatrix::take_columns(IndexSpan columns) const {

@@ -1,8 +1,18 @@
 #include "numeric/moments.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace seqsweep {
+namespace {
+
+/// Zero where only rounding is left.
+double settled_variance(double mean, double mean_square) {
+  const double variance = mean_square - mean * mean;
+  return variance > 1e-12 * mean * mean ? variance : 0;
+}
+
+}  // namespace
 
 ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::span<const float> weights) {
   const std::size_t columns = matrix.columns();
@@ -31,11 +41,48 @@ ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::s
   }
   for (std::size_t column = 0; column < columns; ++column) {
     const double mean = sums[column] / total;
-    const double variance = squares[column] / total - mean * mean;
-    squares[column] = variance > 1e-12 * mean * mean ? variance : 0;
+    squares[column] = settled_variance(mean, squares[column] / total);
     sums[column] = mean + origin[column];
   }
   return {std::move(sums), std::move(squares)};
+}
+
+double overall_variance(const FeatureMatrix& matrix) {
+  const FeatureData& data = matrix.data();
+  double sum = 0;
+  double squares = 0;
+  for (const std::uint64_t word : data.bits) squares = sum += std::popcount(word);
+  const auto add = [&](const auto& values) {
+    // Separate sums, so that the loop vectorizes.
+    std::array<double, 16> sums{};
+    std::array<double, 16> sums_of_squares{};
+    const auto add_run = [&](std::size_t first, std::size_t count) {
+      for (std::size_t i = 0; i < count; ++i) {
+        const double value = values[first + i];
+        sums[i] += value;
+        sums_of_squares[i] += value * value;
+      }
+    };
+    const std::size_t whole = values.size() - values.size() % sums.size();
+    for (std::size_t first = 0; first < whole; first += sums.size()) add_run(first, sums.size());
+    add_run(whole, values.size() - whole);
+    sum = std::accumulate(sums.begin(), sums.end(), sum);
+    squares = std::accumulate(sums_of_squares.begin(), sums_of_squares.end(), squares);
+  };
+  add(data.counts);
+  add(data.reals);
+  const double count = static_cast<double>(data.rows) * static_cast<double>(data.columns);
+  return settled_variance(sum / count, squares / count);
+}
+
+Indices used_columns(const FeatureMatrix& matrix) {
+  std::vector<std::uint8_t> is_used(matrix.columns());
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    matrix.for_each_nonzero(row, [&](std::size_t column, float /*value*/) { is_used[column] = 1; });
+  }
+  Indices used = indices_where(is_used.size(), [&](std::size_t column) { return is_used[column] != 0; });
+  used.shrink_to_fit();
+  return used;
 }
 
 }  // namespace seqsweep

@@ -12,4 +12,10 @@ struct ColumnMoments {
 /// Over the given rows. `weights` has one entry for each row of the matrix.
 ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::span<const float> weights);
 
+/// Of all values taken together.
+double overall_variance(const FeatureMatrix& matrix);
+
+/// The columns that hold a value other than zero.
+Indices used_columns(const FeatureMatrix& matrix);
+
 }  // namespace seqsweep

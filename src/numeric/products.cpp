@@ -82,4 +82,28 @@ double dot(std::span<const double> a, std::span<const double> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
+void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns) {
+  const FeatureData& data = matrix.data();
+  const std::size_t stride = padded(rows.size());
+  if (data.storage == Storage::bits) {
+    return bit_kernels().spread_columns(bit_columns(data, rows).data(), 64 * data.stride, data.columns, stride, columns);
+  }
+  std::fill_n(columns, data.columns * stride, 0.0F);
+  const auto copy_dense = [&](const auto* values) {
+    // Sixteen rows at a time fill whole cache lines.
+    for (std::size_t first = 0; first < rows.size(); first += 16) {
+      const IndexSpan tile = rows.subspan(first, std::min<std::size_t>(16, rows.size() - first));
+      for (std::size_t column = 0; column < data.columns; ++column) {
+        float* target = columns + column * stride + first;
+        for (const std::size_t row : tile) *target++ = values[row * data.stride + column];
+      }
+    }
+  };
+  if (data.storage == Storage::counts) return copy_dense(data.counts.data());
+  if (data.storage == Storage::reals) return copy_dense(data.reals.data());
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    matrix.for_each_nonzero(rows[i], [&](std::size_t column, float value) { columns[column * stride + i] = value; });
+  }
+}
+
 }  // namespace seqsweep

@@ -31,4 +31,7 @@ void column_products(const FeatureMatrix& matrix, IndexSpan rows, double scale, 
 
 double dot(std::span<const double> a, std::span<const double> b);
 
+/// Writes some rows as floats, column after column, each padded with zeros.
+void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns);
+
 }  // namespace seqsweep

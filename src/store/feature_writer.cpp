@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "numeric/moments.hpp"
 #include "seqsweep/encoder.hpp"
 #include "seqsweep/registry.hpp"
 #include "store/store_file.hpp"
@@ -21,15 +22,15 @@ void write_dense(const hdf5::Group& group, const FeatureMatrix& features) {
 }
 
 /// Compressed rows, over just the columns that hold a value. Returns those columns.
-Indices write_sparse(const hdf5::Group& group, const FeatureData& matrix) {
+Indices write_sparse(const hdf5::Group& group, const FeatureMatrix& features) {
+  const FeatureData& matrix = features.data();
+  Indices used = used_columns(features);
   Indices position(matrix.columns);
-  for (const std::uint32_t column : matrix.sparse_columns) position[column] = 1;
-  Indices used = indices_where(matrix.columns, [&](std::size_t column) { return position[column] != 0; });
-  std::exclusive_scan(position.begin(), position.end(), position.begin(), 0U);
+  for (std::uint32_t i = 0; i < used.size(); ++i) position[used[i]] = i;
   group.write("data", std::vector<float>(matrix.reals.begin(), matrix.reals.end()));
   group.write("indices", take(position, matrix.sparse_columns));
   group.write("indptr", std::vector<std::uint64_t>(matrix.row_starts.begin(), matrix.row_starts.end()));
-  used.shrink_to_fit();
+  
   return used;
 }
 
@@ -42,7 +43,7 @@ void write_matrix(const hdf5::Group& group, const Dataset& data, const Value& en
   if (features.storage() == Storage::bits) write_dense<std::uint8_t>(group, features);
   if (features.storage() == Storage::counts) write_dense<std::uint16_t>(group, features);
   if (features.storage() == Storage::reals) write_dense<float>(group, features);
-  const Indices columns = features.storage() == Storage::sparse ? write_sparse(group, features.data())
+  const Indices columns = features.storage() == Storage::sparse ? write_sparse(group, features)
                                                                 : all_indices(features.columns());
   Findings unused;
   const ColumnNames name_of =

@@ -32,7 +32,7 @@ Evaluation read_evaluation_table(const Value& table) {
       .origin = table.origin,
       .scheme = parameters.text("scheme"),
       .folds = parameters.has("folds") ? parameters.count("folds") : 0,
-      .test_fraction = parameters.has("test_fraction") ? parameters.real("test_fraction") : 0,
+      .test_fraction = parameters.real_or("test_fraction", 0),
       .repeats = parameters.count("repeats"),
       .group_rules = group_rules,
       .inner_folds = parameters.count("inner_folds"),

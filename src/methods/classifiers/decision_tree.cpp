@@ -7,7 +7,7 @@ namespace {
 
 class DecisionTree : public Classifier {
  public:
-  explicit DecisionTree(Parameters parameters) : parameters_(std::move(parameters)) {}
+  explicit DecisionTree(const Parameters& parameters) : Classifier(parameters), parameters_(parameters) {}
 
   [[nodiscard]] double cost(const Shape& shape) const override { return tree_cost(parameters_, shape); }
 
@@ -32,7 +32,7 @@ Method decision_tree_method() {
           "taken.",
       .citation = "Breiman, Friedman, Olshen and Stone 1984, Classification and Regression Trees",
       .capabilities = {.supervised = true, .probabilities = true},
-      .parameters = tree_parameters({criterion_parameter()}, "none", "none"),
+      .parameters = tree_parameters({criterion_parameter(), Classifier::class_weight_parameter()}, "none", "none"),
       .make = construct<DecisionTree>,
   };
 }

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "methods/scores.hpp"
-#include "methods/solvers/linear_function.hpp"
+#include "methods/softmax_model.hpp"
 #include "numeric/moments.hpp"
 #include "seqsweep/classifier.hpp"
 #include "seqsweep/serialization.hpp"
@@ -22,22 +22,15 @@ FeatureMatrix binarized(const FeatureMatrix& features, double threshold) {
   return FeatureMatrix(std::move(bits));
 }
 
-/// Multinomial and Bernoulli log-likelihoods are both linear in the features.
-struct DiscreteBayesModel : Model {
-  std::vector<LinearFunction> log_likelihoods;
-  bool is_bernoulli = false;
+struct BernoulliBayesModel : Model {
   double threshold = 0;
+  ModelPointer on_bits;
 
   [[nodiscard]] Scores score(const Records& records) const override {
-    Scores scores = evaluate_all(log_likelihoods,
-                                 is_bernoulli ? binarized(records.features, threshold) : records.features);
-    softmax_rows(scores);
-    return scores;
+    return on_bits->score(records.with_features(binarized(records.features, threshold)));
   }
 
-  void serialize(auto& archive, unsigned /*version*/) {
-    serialize_as<Model>(archive, *this, log_likelihoods, is_bernoulli, threshold);
-  }
+  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, threshold, on_bits); }
 };
 
 struct GaussianBayesModel : Model {
@@ -70,7 +63,7 @@ class NaiveBayes : public Classifier {
   explicit NaiveBayes(const Parameters& parameters)
       : distribution_(parameters.text("distribution")),
         smoothing_(parameters.real(distribution_ == "gaussian" ? "var_smoothing" : "alpha")),
-        threshold_(parameters.has("binarize") ? parameters.real("binarize") : 0),
+        threshold_(parameters.real_or("binarize", 0)),
         fit_prior_(parameters.flag("fit_prior")) {}
 
   [[nodiscard]] double cost(const Shape& shape) const override {
@@ -81,45 +74,44 @@ class NaiveBayes : public Classifier {
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& view,
                                        const FitOptions& /*options*/) const override {
-    return distribution_ == "gaussian" ? fit_gaussian(view) : fit_discrete(view);
+    if (distribution_ == "gaussian") return fit_gaussian(view);
+    return distribution_ == "bernoulli" ? fit_bernoulli(view) : fit_counts(view, false);
   }
 
   [[nodiscard]] double log_prior(double class_weight) const {
     return fit_prior_ ? std::log(class_weight) : 0;
   }
 
-  [[nodiscard]] ModelPointer fit_discrete(const TrainingView& view) const {
-    auto model = std::make_shared<DiscreteBayesModel>();
-    model->is_bernoulli = distribution_ == "bernoulli";
+  [[nodiscard]] ModelPointer fit_bernoulli(const TrainingView& view) const {
+    auto model = std::make_shared<BernoulliBayesModel>();
     model->threshold = threshold_;
-    const FeatureMatrix features =
-        model->is_bernoulli ? binarized(view.features(), threshold_) : view.features();
+    model->on_bits = fit_counts(view.with_features(binarized(view.features(), threshold_)), true);
+    return model;
+  }
+
+  /// Multinomial and Bernoulli log-likelihoods are both linear in the features.
+  [[nodiscard]] ModelPointer fit_counts(const TrainingView& view, bool is_bernoulli) const {
+    const FeatureMatrix& features = view.features();
     if (std::ranges::any_of(features.data().reals, [](float value) { return value < 0; })) {
-      throw std::domain_error(
-          "multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
+      throw std::domain_error("multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
     }
     const std::size_t columns = features.columns();
     const std::vector<double> class_weights = view.class_weights();
+    std::vector<LinearFunction> log_likelihoods;
     for (const Indices& rows : view.rows_by_class()) {
-      const double class_weight = class_weights[model->log_likelihoods.size()];
-      LinearFunction& function = model->log_likelihoods.emplace_back(padded(columns + 1));
+      const double class_weight = class_weights[log_likelihoods.size()];
+      LinearFunction& function = log_likelihoods.emplace_back(padded(columns + 1));
       add_rows(features, rows, view.weights.data(), function.data());
-      const double total =
-          std::accumulate(function.begin(), function.end(), smoothing_ * static_cast<double>(columns));
+      const double total = std::accumulate(function.begin(), function.end(), smoothing_ * static_cast<double>(columns));
       function.resize(columns + 1);
       function.back() = log_prior(class_weight);
       for (double& count : std::span(function).first(columns)) {
-        const double rest = model->is_bernoulli ? std::max(class_weight - count, 0.0) + smoothing_ : total;
-        if (model->is_bernoulli) function.back() += std::log(rest / (class_weight + 2 * smoothing_));
+        const double rest = is_bernoulli ? std::max(class_weight - count, 0.0) + smoothing_ : total;
+        if (is_bernoulli) function.back() += std::log(rest / (class_weight + 2 * smoothing_));
         count = std::log((count + smoothing_) / rest);
       }
     }
-    // Only differences between classes matter, and they lose less to single precision.
-    for (auto function = model->log_likelihoods.rbegin(); function != model->log_likelihoods.rend();
-         ++function) {
-      std::ranges::transform(*function, model->log_likelihoods.front(), function->begin(), std::minus());
-    }
-    return model;
+    return softmax_model(std::move(log_likelihoods));
   }
 
   [[nodiscard]] ModelPointer fit_gaussian(const TrainingView& view) const {
@@ -180,5 +172,5 @@ Method naive_bayes_method() {
 
 }  // namespace seqsweep
 
-SEQSWEEP_SAVE_AS(DiscreteBayesModel, "discrete_bayes")
+SEQSWEEP_SAVE_AS(BernoulliBayesModel, "bernoulli_bayes")
 SEQSWEEP_SAVE_AS(GaussianBayesModel, "gaussian_bayes")

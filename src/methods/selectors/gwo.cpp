@@ -21,12 +21,11 @@ class GreyWolfSelector : public Selector {
         fitness_(make<Classifier>(parameters.at("fitness"))),
         validation_fraction_(parameters.real("validation_fraction")),
         refit_(parameters.flag("refit")) {
-    const std::vector<std::string> schedules = schedule_names();
+    
     settings_ = {
         .wolves = parameters.count("wolves"),
         .iterations = parameters.count("iterations"),
-        .schedule = static_cast<WolfPack::Schedule>(
-            std::ranges::find(schedules, parameters.text("schedule")) - schedules.begin()),
+        .schedule = parameters.one_of<WolfPack::Schedule>("schedule", schedule_names()),
         .binarize = parameters.flag("binarize"),
         .remember_leaders = parameters.is("leaders", "best_seen"),
     };

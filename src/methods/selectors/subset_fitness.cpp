@@ -1,5 +1,7 @@
 #include "methods/selectors/subset_fitness.hpp"
 
+#include "methods/scores.hpp"
+
 namespace seqsweep {
 
 SubsetFitness::SubsetFitness(const Classifier& classifier, const TrainingView& view, const Split& split,
@@ -16,17 +18,8 @@ ModelPointer SubsetFitness::fit(IndexSpan columns) const {
 
 double SubsetFitness::error(IndexSpan columns) const {
   if (columns.empty()) return 1;
-  const Indices predicted =
-      fit(columns)
-          ->predict(validation_.records.with_features(validation_.features().take_columns(columns)))
-          .classes;
-  double wrong = 0;
-  double total = 0;
-  for (std::size_t row = 0; row < predicted.size(); ++row) {
-    wrong += validation_.weights[row] * static_cast<float>(predicted[row] != validation_.labels[row]);
-    total += validation_.weights[row];
-  }
-  return wrong / total;
+  const Records held_out = validation_.records.with_features(validation_.features().take_columns(columns));
+  return weighted_error(validation_, fit(columns)->predict(held_out).classes);
 }
 
 }  // namespace seqsweep

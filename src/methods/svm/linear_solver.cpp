@@ -35,14 +35,14 @@ class Solver {
         function_(columns_ + 1),
         gradient_(columns_ + 1),
         pull_(padded(columns_)) {
-    const std::size_t size = padded(features.rows());
+    const std::size_t size = round_up(features.rows(), kHingeBlock);
     for (auto* array :
          {&rows_.sign, &rows_.cap, &rows_.direction, &rows_.anchor, &rows_.multiplier, &rows_.change}) {
       array->resize(size);
     }
     rows_.shortfall.assign(size, 1);
-    rows_.changed.resize(size + padded(1));
-    rows_.curved.resize(size + padded(1));
+    rows_.changed.resize(size + kHingeBlock);
+    rows_.curved.resize(size + kHingeBlock);
     for (std::size_t row = 0; row < signed_caps.size(); ++row) {
       rows_.sign[row] = std::copysign(1.0F, signed_caps[row]);
       rows_.cap[row] = std::abs(signed_caps[row]);
@@ -80,7 +80,7 @@ class Solver {
 
   void move(float length) {
     totals_ = kernels_.move(rows_, length);
-    add_rows(features_, IndexSpan(rows_.changed).first(totals_.changed), rows_.change.data(), pull_.data());
+    add_rows(features_, totals_.changed, rows_.change.data(), pull_.data());
     for (std::size_t i = 0; i < columns_; ++i) gradient_[i] = function_[i] - pull_[i];
     gradient_.back() -= totals_.change;
   }
@@ -92,7 +92,7 @@ class Solver {
   }
 
   std::vector<double> newton_direction() {
-    const IndexSpan curved = IndexSpan(rows_.curved).first(totals_.curved);
+    const IndexSpan curved = totals_.curved;
     std::vector<double> downhill(columns_ + 1);
     std::ranges::transform(gradient_, downhill.begin(), std::negate());
     if (hessian_) {

@@ -117,42 +117,58 @@ void add_rows(const FeatureData& matrix, IndexSpan rows, const float* weights, d
     add_word(matrix, word, rows, weights, sums + 64 * word);
 }
 
-/// Population counts of one bit string combined with a vector of others, summed over `words`.
-template <bool kInBoth>
-HWY_INLINE Doubles count_bits(const std::uint64_t* one, std::size_t one_stride, const std::uint64_t* others,
-                              std::size_t other_stride, std::size_t words) {
+/// Population counts, over `words`, of each of `kOnes` bit strings combined with a vector of others.
+template <bool kInBoth, std::size_t kOnes>
+HWY_INLINE void count_bits(const std::uint64_t* ones, std::size_t one_stride, const std::uint64_t* others,
+                           std::size_t other_stride, std::size_t words, std::array<Doubles, kOnes>& results) {
   // Adding whole numbers to the bits of 2^52 converts them, which AVX2 has no instruction for.
   const Doubles base = hn::Set(kDoubles, 0x1.0p52);
-  Words counts = hn::BitCast(kWords, base);
-  for (std::size_t word = 0; word < words; ++word) {
-    const Words a = hn::Set(kWords, one[word * one_stride]);
-    const Words b = hn::Load(kWords, others + word * other_stride);
-    counts += hn::PopulationCount(kInBoth ? a & b : a ^ b);
+  std::array<Words, kOnes> counts;
+  for (Words& count : counts) count = hn::BitCast(kWords, base);
+  for (std::size_t word = 0; word < words; ++word, ones += one_stride, others += other_stride) {
+    const Words b = hn::Load(kWords, others);
+    HWY_UNROLL(4)
+    for (std::size_t i = 0; i < kOnes; ++i) {
+      const Words a = hn::Set(kWords, ones[i]);
+      counts[i] += hn::PopulationCount(kInBoth ? a & b : a ^ b);
+    }
   }
-  return hn::BitCast(kDoubles, counts) - base;
+  for (std::size_t i = 0; i < kOnes; ++i) results[i] = hn::BitCast(kDoubles, counts[i]) - base;
 }
 
-void column_products(const std::uint64_t* columns, std::size_t blocks, std::size_t block_stride,
-                     std::size_t count, double scale, double* products, std::size_t product_stride) {
-  for (std::size_t i = 0; i < count; ++i) {
+void column_products(const std::uint64_t* columns, std::size_t blocks, std::size_t block_stride, std::size_t count,
+                     double scale, double* products, std::size_t product_stride) {
+  std::array<Doubles, 4> shared;
+  for (std::size_t i = 0; i < count; i += shared.size()) {
     for (std::size_t j = i - i % kDoubleLanes; j < count; j += kDoubleLanes) {
-      const Doubles shared = count_bits<true>(columns + i, block_stride, columns + j, block_stride, blocks);
-      hn::Store(shared * hn::Set(kDoubles, scale), kDoubles, products + i * product_stride + j);
+      count_bits<true>(columns + i, block_stride, columns + j, block_stride, blocks, shared);
+      for (std::size_t row = 0; row < shared.size(); ++row) {
+        hn::Store(shared[row] * hn::Set(kDoubles, scale), kDoubles, products + (i + row) * product_stride + j);
+      }
     }
   }
 }
 
 void count_pairs(const std::uint64_t* row, std::size_t words, const std::uint64_t* others, std::size_t count,
                  bool in_both, float* results) {
+  std::array<Doubles, 1> counts;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
-    const Doubles counts = in_both ? count_bits<true>(row, 1, others + i, count, words)
-                                   : count_bits<false>(row, 1, others + i, count, words);
-    hn::StoreU(hn::DemoteTo(kHalfFloats, counts), kHalfFloats, results + i);
+    in_both ? count_bits<true>(row, 1, others + i, count, words, counts) : count_bits<false>(row, 1, others + i, count, words, counts);
+    hn::StoreU(hn::DemoteTo(kHalfFloats, counts[0]), kHalfFloats, results + i);
+  }
+}
+
+void spread_columns(const std::uint64_t* columns, std::size_t block_stride, std::size_t count, std::size_t rows, float* values) {
+  for (std::size_t column = 0; column < count; ++column) {
+    for (std::size_t row = 0; row < rows; row += kFloatLanes, values += kFloatLanes) {
+      const auto* bytes = reinterpret_cast<const std::uint8_t*>(columns + row / 64 * block_stride + column);
+      hn::StoreU(add_where_set(hn::Zero(kFloats), hn::Set(kFloats, 1), bytes, row % 64 / kFloatLanes), kFloats, values);
+    }
   }
 }
 
 const BitKernels* kernel_table() {
-  static constexpr BitKernels kTable{transpose_tiles, multiply, add_rows, column_products, count_pairs};
+  static constexpr BitKernels kTable{transpose_tiles, multiply, add_rows, column_products, count_pairs, spread_columns};
   return &kTable;
 }
 

@@ -23,6 +23,9 @@ struct BitKernels {
   /// row r stands at others[w * count + r], and `count` is padded.
   void (*count_pairs)(const std::uint64_t* row, std::size_t words, const std::uint64_t* others,
                       std::size_t count, bool in_both, float* results);
+
+  /// From the layout of bit_columns() to `rows` floats a column, a padded number.
+  void (*spread_columns)(const std::uint64_t* columns, std::size_t block_stride, std::size_t count, std::size_t rows, float* values);
 };
 
 const BitKernels& bit_kernels();

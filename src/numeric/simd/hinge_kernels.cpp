@@ -10,62 +10,99 @@ HWY_BEFORE_NAMESPACE();
 namespace seqsweep::HWY_NAMESPACE {
 namespace {
 
-struct Trial {
-  Floats signed_direction;
-  Floats shortfall;
-  Floats multiplier;
-  hn::Mask<hn::ScalableTag<float>> is_curved;
+/// The rows' state after a step, a vector at a time. It holds plain pointers, so that stores do not make
+/// the compiler fetch them again.
+class Trial {
+ public:
+  Trial(const HingeRows& rows, float step)
+      : sign_(rows.sign.data()), cap_(rows.cap.data()), shortfall_(rows.shortfall.data()), direction_(rows.direction.data()),
+        anchor_(rows.anchor.data()), multiplier_(rows.multiplier.data()), step_(step), penalty_(rows.penalty) {}
+
+  struct Rows {
+    Floats sign;
+    Floats cap;
+    Floats signed_direction;
+    Floats shortfall;
+    Floats multiplier;
+    Floats rise;  // Of the multiplier.
+    hn::Mask<hn::ScalableTag<float>> is_curved;
+  };
+
+  [[nodiscard]] HWY_INLINE Rows at(std::size_t first) const {
+    const Floats zero = hn::Zero(kFloats);
+    const Floats sign = hn::Load(kFloats, sign_ + first);
+    const Floats cap = hn::Load(kFloats, cap_ + first);
+    const Floats direction = sign * hn::Load(kFloats, direction_ + first);
+    const Floats shortfall = hn::NegMulAdd(hn::Set(kFloats, step_), direction, hn::Load(kFloats, shortfall_ + first));
+    const Floats free = hn::MulAdd(hn::Set(kFloats, penalty_), shortfall, hn::Load(kFloats, anchor_ + first));
+    const Floats multiplier = hn::Min(hn::Max(free, zero), cap);
+    return {sign, cap, direction, shortfall, multiplier, multiplier - hn::Load(kFloats, multiplier_ + first), hn::And(free > zero, free < cap)};
+  }
+
+ private:
+  const float* sign_;
+  const float* cap_;
+  const float* shortfall_;
+  const float* direction_;
+  const float* anchor_;
+  const float* multiplier_;
+  float step_;
+  float penalty_;
 };
 
-HWY_INLINE Trial try_step(const HingeRows& rows, std::size_t first, float step) {
-  const Floats direction = hn::Load(kFloats, &rows.sign[first]) * hn::Load(kFloats, &rows.direction[first]);
-  const Floats shortfall =
-      hn::NegMulAdd(hn::Set(kFloats, step), direction, hn::Load(kFloats, &rows.shortfall[first]));
-  const Floats free =
-      hn::MulAdd(hn::Set(kFloats, rows.penalty), shortfall, hn::Load(kFloats, &rows.anchor[first]));
-  const Floats cap = hn::Load(kFloats, &rows.cap[first]);
-  const Floats zero = hn::Zero(kFloats);
-  return {direction, shortfall, hn::Min(hn::Max(free, zero), cap), hn::And(free > zero, free < cap)};
+/// Appends `first` plus the place of each set bit. It writes eight at a time, since their number cannot be
+/// predicted, and so up to eight past the end.
+HWY_INLINE std::uint32_t* append_places(std::uint64_t bits, std::uint32_t first, std::uint32_t* list) {
+  std::uint32_t* const end = list + std::popcount(bits);
+  do {
+    HWY_UNROLL(8)
+    for (int i = 0; i < 8; ++i, bits &= bits - 1) *list++ = first + std::countr_zero(bits);
+  } while (bits != 0);
+  return end;
 }
 
 HingeTotals move(HingeRows& rows, float step) {
+  const Trial trial(rows, step);
+  float* const shortfalls = rows.shortfall.data();
+  float* const multipliers = rows.multiplier.data();
+  float* const changes = rows.change.data();
+  std::uint32_t* changed = rows.changed.data();
+  std::uint32_t* curved = rows.curved.data();
   const Floats zero = hn::Zero(kFloats);
   Floats loss = zero;
   Floats slackness = zero;
   Floats total_change = zero;
-  std::size_t changed = 0;
-  std::size_t curved = 0;
-  auto indices = hn::Iota(kIndices, 0);
-  for (std::size_t i = 0, count = rows.sign.size(); i < count; i += kFloatLanes) {
-    const Trial trial = try_step(rows, i, step);
-    const Floats change =
-        (trial.multiplier - hn::Load(kFloats, &rows.multiplier[i])) * hn::Load(kFloats, &rows.sign[i]);
-    const Floats hinge = hn::Max(trial.shortfall, zero) * hn::Load(kFloats, &rows.cap[i]);
-    loss += hinge;
-    slackness += hn::NegMulAdd(trial.multiplier, trial.shortfall, hinge);
-    total_change += change;
-    hn::Store(trial.shortfall, kFloats, &rows.shortfall[i]);
-    hn::Store(trial.multiplier, kFloats, &rows.multiplier[i]);
-    hn::Store(change, kFloats, &rows.change[i]);
-    changed += hn::CompressStore(indices, hn::RebindMask(kIndices, change != zero), kIndices,
-                                 &rows.changed[changed]);
-    curved +=
-        hn::CompressStore(indices, hn::RebindMask(kIndices, trial.is_curved), kIndices, &rows.curved[curved]);
-    indices += hn::Set(kIndices, kFloatLanes);
+  for (std::uint32_t first = 0, count = rows.sign.size(); first < count; first += kHingeBlock) {
+    std::uint64_t changed_bits = 0;
+    std::uint64_t curved_bits = 0;
+    HWY_UNROLL(8)
+    for (std::size_t lane = 0; lane < kHingeBlock; lane += kFloatLanes) {
+      const Trial::Rows next = trial.at(first + lane);
+      const Floats change = next.rise * next.sign;
+      const Floats hinge = hn::Max(next.shortfall, zero) * next.cap;
+      loss += hinge;
+      slackness += hn::NegMulAdd(next.multiplier, next.shortfall, hinge);
+      total_change += change;
+      hn::Store(next.shortfall, kFloats, shortfalls + first + lane);
+      hn::Store(next.multiplier, kFloats, multipliers + first + lane);
+      hn::Store(change, kFloats, changes + first + lane);
+      changed_bits |= mask_bits(kFloats, next.rise != zero) << lane;
+      curved_bits |= mask_bits(kFloats, next.is_curved) << lane;
+    }
+    changed = append_places(changed_bits, first, changed);
+    curved = append_places(curved_bits, first, curved);
   }
-  return {sum_of(loss), sum_of(slackness), sum_of(total_change), changed, curved};
+  return {sum_of(loss), sum_of(slackness), sum_of(total_change), IndexSpan(rows.changed.data(), changed), IndexSpan(rows.curved.data(), curved)};
 }
 
 HingeSlope slope_at(const HingeRows& rows, float step) {
+  const Trial trial(rows, step);
   Floats descent = hn::Zero(kFloats);
   Floats curvature = hn::Zero(kFloats);
   for (std::size_t i = 0, count = rows.sign.size(); i < count; i += kFloatLanes) {
-    const Trial trial = try_step(rows, i, step);
-    // Relative to the current multipliers: the full sum would cancel against the weights' term.
-    descent = hn::MulAdd(trial.multiplier - hn::Load(kFloats, &rows.multiplier[i]), trial.signed_direction,
-                         descent);
-    curvature = hn::MulAdd(hn::IfThenElseZero(trial.is_curved, trial.signed_direction),
-                           trial.signed_direction, curvature);
+    const Trial::Rows next = trial.at(i);
+    descent = hn::MulAdd(next.rise, next.signed_direction, descent);
+    curvature = hn::MulAdd(hn::IfThenElseZero(next.is_curved, next.signed_direction), next.signed_direction, curvature);
   }
   return {sum_of(descent), rows.penalty * sum_of(curvature)};
 }

@@ -4,7 +4,9 @@
 
 namespace seqsweep {
 
-/// The per-row state of the linear SVM solver. Padding rows have a sign and a cap of zero.
+inline constexpr std::size_t kHingeBlock = 64;
+
+/// The per-row state of the linear SVM solver, in whole blocks. Padding rows have a sign and a cap of zero.
 struct HingeRows {
   Aligned<float> sign;
   Aligned<float> cap;         ///< The row's weight times C.
@@ -13,8 +15,8 @@ struct HingeRows {
   Aligned<float> anchor;      ///< The multiplier that the current smoothing is centred on.
   Aligned<float> multiplier;  ///< anchor + penalty * shortfall, clamped to [0, cap].
   Aligned<float> change;      ///< Of sign * multiplier, in the last move.
-  Indices changed;
-  Indices curved;  ///< Rows whose multiplier is at neither bound.
+  Indices changed;  ///< Room for the two lists in HingeTotals, with a block to spare.
+  Indices curved;
   float penalty = 0;
 };
 
@@ -22,8 +24,8 @@ struct HingeTotals {
   double loss = 0;
   double slackness = 0;  ///< The rows' part of the duality gap.
   double change = 0;
-  std::size_t changed = 0;
-  std::size_t curved = 0;
+  IndexSpan changed;
+  IndexSpan curved;  ///< Rows whose multiplier is at neither bound.
 };
 
 /// How much faster the loss falls at a step along the search direction than here, and its curvature there.

@@ -8,6 +8,10 @@
 
 #include <hwy/highway.h>
 
+#include <array>
+#include <cstring>
+#include <numbers>
+
 HWY_BEFORE_NAMESPACE();
 namespace seqsweep::HWY_NAMESPACE {
 
@@ -40,11 +44,37 @@ HWY_INLINE void add_to_doubles(Floats values, double* sums) {
   hn::StoreU(hn::LoadU(kDoubles, sums + kDoubleLanes) + upper, kDoubles, sums + kDoubleLanes);
 }
 
+/// 2^x for x <= 0, within 2e-7 of its value. It takes half the instructions of Highway's general Exp.
+HWY_INLINE Floats power_of_two(Floats x) {
+  const Floats rounder = hn::Set(kFloats, 0x1.8p23F);
+  x = hn::Max(x, hn::Set(kFloats, -100));
+  const Floats shifted = x + rounder;
+  const Floats fraction = x - (shifted - rounder);
+  Floats power = hn::Set(kFloats, 1.3264727e-3F);
+  for (const float coefficient : {9.6715129e-3F, 5.5507336e-2F, 2.4022242e-1F, 6.9314698e-1F, 1.0F}) {
+    power = hn::MulAdd(power, fraction, hn::Set(kFloats, coefficient));
+  }
+  return hn::BitCast(kFloats, hn::BitCast(kIndices, power) + hn::ShiftLeft<23>(hn::BitCast(kIndices, shifted)));
+}
+
+/// e^x for x <= 0.
+HWY_INLINE Floats decay(Floats x) { return power_of_two(x * hn::Set(kFloats, std::numbers::log2e_v<float>)); }
+
+HWY_INLINE Floats hyperbolic_tangent(Floats x) {
+  const Floats one = hn::Set(kFloats, 1);
+  const Floats small = decay(hn::Abs(x) * hn::Set(kFloats, -2));
+  return hn::CopySign((one - small) / (one + small), x);
+}
+
 /// Bit i is lane i.
 template <class Tag>
 HWY_INLINE std::uint64_t mask_bits(Tag tag, hn::Mask<Tag> mask) {
-  std::uint64_t bits = 0;
-  hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  // Read back in the width that was stored, or the load would stall.
+  constexpr std::size_t kLanes = hn::MaxLanes(Tag());
+  std::array<std::uint8_t, 8> bytes;
+  hn::StoreMaskBits(tag, mask, bytes.data());
+  hwy::UnsignedFromSize<(kLanes + 7) / 8> bits = 0;
+  std::memcpy(&bits, bytes.data(), sizeof bits);
   return bits;
 }
 

@@ -1,0 +1,108 @@
+"""Runs seqsweep and its peers on the same folds, and prints how they compare."""
+
+import csv
+import io
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+ROOT = Path(__file__).resolve().parent.parent
+SEQSWEEP = ROOT / "build" / "seqsweep"
+
+Array = NDArray[Any]
+MakeEstimator = Callable[[], Any]
+
+
+@dataclass
+class Result:
+    seconds: float
+    accuracy: float
+    note: str = ""
+
+
+@dataclass
+class Run:
+    """One `seqsweep run`. Its time is the whole process: reading, encoding, fitting and storing."""
+
+    seconds: float
+    peak_megabytes: float
+    accuracies: dict[str, list[float]]
+    task_seconds: dict[str, float]
+    test_rows: list[Array]
+
+    def result(self) -> Result:
+        accuracy = float(np.mean(list(self.accuracies.values())))
+        return Result(self.seconds, accuracy, f"{self.peak_megabytes:.0f} MB")
+
+
+def export(store: Path, table: str) -> list[dict[str, str]]:
+    text = subprocess.run([SEQSWEEP, "export", store, table], check=True, capture_output=True, text=True).stdout
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ()) -> Run:
+    with tempfile.TemporaryDirectory() as scratch:
+        job_file, store, memory = (Path(scratch, name) for name in ("job.toml", "store.h5", "memory"))
+        job_file.write_text(job)
+        command = [*launcher, str(SEQSWEEP), "run", str(job_file), "-o", str(store), "--data-dir", str(folder)]
+        start = time.perf_counter()
+        finished = subprocess.run(["time", "-f", "%M", "-o", memory, *command, *options], capture_output=True, text=True)
+        seconds = time.perf_counter() - start
+        if finished.returncode != 0:
+            raise RuntimeError(finished.stderr)
+
+        run = Run(seconds, int(memory.read_text()) / 1024, {}, {}, [])
+        for row in export(store, "scores"):
+            if row["metric"] == "accuracy":
+                run.accuracies.setdefault(row["pipeline"], []).append(float(row["value"]))
+        for row in export(store, "timings"):
+            run.task_seconds[row["pipeline"]] = run.task_seconds.get(row["pipeline"], 0) + float(row["seconds"])
+        folds: dict[tuple[str, str], list[int]] = {}
+        for row in export(store, "folds"):
+            folds.setdefault((row["repeat"], row["fold"]), []).append(int(row["row"]))
+        run.test_rows = [np.array(rows) for rows in folds.values()]
+        return run
+
+
+def run_peer(make: MakeEstimator, x: Array, y: Array, test_rows: Sequence[Array]) -> tuple[float, list[float]]:
+    """Seconds to fit and predict all folds, and each one's accuracy. Encoding is not counted."""
+    seconds, accuracies = 0.0, []
+    for test in test_rows:
+        training = np.setdiff1d(np.arange(len(y)), test)
+        x_training, x_test = x[training], x[test]
+        start = time.perf_counter()
+        predicted = make().fit(x_training, y[training]).predict(x_test)
+        seconds += time.perf_counter() - start
+        accuracies.append(float(np.mean(predicted == y[test])))
+    return seconds, accuracies
+
+
+def peer_result(make: MakeEstimator, x: Array, y: Array, test_rows: Sequence[Array]) -> Result:
+    seconds, accuracies = run_peer(make, x, y, test_rows)
+    return Result(seconds, float(np.mean(accuracies)))
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.4g} s"
+
+
+def print_header() -> None:
+    print("| Work | seqsweep | Accuracy | Peer | Peer's time | Accuracy | Ratio | Notes |")
+    print("|---|--:|--:|---|--:|--:|--:|---|", flush=True)
+
+
+def print_rows(work: str, ours: Result, peers: dict[str, Result]) -> None:
+    for name, peer in peers.items():
+        notes = "; ".join(note for note in (ours.note, peer.note) if note)
+        print(
+            f"| {work} | {duration(ours.seconds)} | {ours.accuracy:.4f} | {name} | {duration(peer.seconds)} "
+            f"| {peer.accuracy:.4f} | {peer.seconds / ours.seconds:.3g} | {notes} |",
+            flush=True,
+        )

@@ -1,0 +1,51 @@
+"""Times seqsweep beside its peers, on one core each and on the same folds. Prints a Markdown table."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
+import daal4py
+import kernels
+import scaling
+import sp1
+import trees
+import wolves
+from harness import ROOT, print_header
+
+# Each benchmark, and the data that it needs besides the shipped set.
+BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
+    "wolves": (wolves.fitness, ""),
+    "cores": (scaling.cores, ""),
+    "sp1": (sp1.table, "sp1"),
+    "grid": (kernels.nested_grid, "promoters"),
+    "jackknife": (kernels.jackknife, "yeast"),
+    "large-svm": (kernels.large, "core_promoters"),
+    "small-trees": (trees.small, "sp1"),
+    "large-trees": (trees.large, "core_promoters"),
+    "records": (scaling.records, "core_promoters"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
+    parser.add_argument("names", nargs="*", choices=list(BENCHMARKS), help="the default is all")
+    parser.add_argument("--data-dir", type=Path, default=ROOT / "jobs", help="the folder that holds data/")
+    arguments = parser.parse_args()
+    warnings.simplefilter("ignore")
+    daal4py.daalinit(1)
+    all_cores = os.sched_getaffinity(0)
+    print_header()
+    for name in arguments.names or BENCHMARKS:
+        benchmark, needed = BENCHMARKS[name]
+        if needed and not (arguments.data_dir / "data" / needed).is_dir():
+            print(f"Skipped {name}: no data/{needed} in {arguments.data_dir}. See docs/performance.md.", file=sys.stderr)
+            continue
+        os.sched_setaffinity(0, all_cores if name == "cores" else {min(all_cores)})
+        benchmark(arguments.data_dir.resolve())
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "numeric/kernel_function.hpp"
+#include "seqsweep/model.hpp"
+
+namespace seqsweep {
+
+/// A one-against-one SVM, solved in its dual. With the linear kernel the result is a LinearMachine.
+ModelPointer fit_kernel_machine(const TrainingView& view, const KernelFunction& kernel, double c, double tolerance);
+
+}  // namespace seqsweep

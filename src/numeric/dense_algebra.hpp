@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+namespace seqsweep {
+
+/// Row-major and unpadded, in double precision.
+struct DenseMatrix {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  std::vector<double> values;
+
+  DenseMatrix(std::size_t row_count, std::size_t column_count) : rows(row_count), columns(column_count), values(rows * columns) {}
+
+  double* operator[](std::size_t row) { return values.data() + row * columns; }
+  const double* operator[](std::size_t row) const { return values.data() + row * columns; }
+};
+
+/// The sum of the squared entries of Z'Z.
+double squared_gram_norm(const DenseMatrix& z);
+
+/// Solves (Z'Z + ridge I) x = b for each row b of `right_sides`, working in the smaller of Z's two
+/// dimensions. Without a ridge, directions whose eigenvalue is below `cutoff` are left out, as by a
+/// pseudo-inverse.
+DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const DenseMatrix& right_sides);
+
+}  // namespace seqsweep

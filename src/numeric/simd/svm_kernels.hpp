@@ -1,0 +1,39 @@
+#pragma once
+
+#include "numeric/kernel_function.hpp"
+#include "seqsweep/feature_matrix.hpp"
+
+namespace seqsweep {
+
+/// Rows that are added to the sums in one pass.
+inline constexpr std::size_t kRowsAtOnce = 4;
+
+/// A few rows of an SVM's dual problem, with the others held fixed. Arrays are padded.
+struct WorkingSet {
+  std::size_t size = 0;
+  std::size_t stride = 0;
+  Aligned<float> gram;
+  Aligned<float> diagonal;
+  Aligned<float> error;              ///< The row's score without intercept, less its sign.
+  std::vector<double> coefficient;   ///< Sign times multiplier, between `lowest` and `highest`.
+  std::vector<double> lowest;
+  std::vector<double> highest;
+  Aligned<float> bar_to_rise;  ///< Scratch: zero, or infinity at that bound.
+  Aligned<float> bar_to_fall;
+};
+
+struct SvmKernels {
+  /// Turns `count` measures, a padded number, into kernel values.
+  void (*apply)(const KernelFunction& kernel, const float* measures, std::size_t count, float* values);
+
+  /// sums += the kernel values of kRowsAtOnce rows of measures, each times its weight.
+  void (*add_rows)(const KernelFunction& kernel, const float* const* measures, const float* weights, std::size_t count, double* sums);
+
+  /// Sequential minimal optimization, with the second-order choice of pairs of Fan, Chen and Lin (2005),
+  /// until no pair's errors differ by `tolerance`, or for `most_steps`.
+  void (*optimize)(WorkingSet& set, float tolerance, std::size_t most_steps);
+};
+
+const SvmKernels& svm_kernels();
+
+}  // namespace seqsweep
