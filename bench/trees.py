@@ -19,6 +19,10 @@ data = { file = "data/core_promoters/train.csv", test.file = "data/core_promoter
 evaluation = { scheme = "test_set", group = "none" }
 """
 
+# intelex 2025.11 calls these without the argument that scikit-learn 1.9 added.
+ensemble._forest.ForestClassifier._validate_y_class_weight.__defaults__ = (None,)
+ensemble._forest._get_n_samples_bootstrap.__defaults__ = (None,)
+
 light = partial(lightgbm.LGBMClassifier, n_jobs=1, verbose=-1)
 
 

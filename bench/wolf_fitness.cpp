@@ -17,14 +17,18 @@ namespace seqsweep {
 namespace {
 
 nlohmann::json run_pack(const std::filesystem::path& job, const std::string& pipeline_name) {
-  const Experiment experiment = prepare_experiment(read_job(job, {"evaluation.repeats=1"}), job.parent_path());
-  const Value& definition = std::ranges::find(experiment.job.pipelines, pipeline_name, &PipelineSpec::name)->cells[0].definition;
+  const Experiment experiment =
+      prepare_experiment(read_job(job, {"evaluation.repeats=1"}), job.parent_path());
+  const Value& definition =
+      std::ranges::find(experiment.job.pipelines, pipeline_name, &PipelineSpec::name)->cells[0].definition;
   const Manifest::Protocol& protocol = experiment.manifest.protocols[0];
   const Dataset& data = experiment.datasets[0];
   const Seed seed = experiment.repeat_seed(0);
 
-  TrainingView view = data.training_view(training_rows(data, protocol.groups, protocol.test_rows[0][0]), protocol.groups);
-  view = view.take_rows(Pipeline(definition, {}).ensemble()->member_rows(view, protocol.test_rows[0].size(), seed)[0]);
+  TrainingView view =
+      data.training_view(training_rows(data, protocol.groups, protocol.test_rows[0][0]), protocol.groups);
+  view = view.take_rows(
+      Pipeline(definition, {}).ensemble()->member_rows(view, protocol.test_rows[0].size(), seed)[0]);
   view = make<Step>(definition.at("features").items[0], "encoder")->fit(view, seed).output;
   const Split split = holdout_split(view, 0.25, seed);
   const ClassifierPointer classifier = make<Classifier>(definition.at("classifier"));
@@ -38,17 +42,22 @@ nlohmann::json run_pack(const std::filesystem::path& job, const std::string& pip
       const auto start = std::chrono::steady_clock::now();
       errors.push_back(fitness.error(subset));
       const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-      if (seen.insert(subset).second) wolves.push_back({{"columns", subset}, {"error", errors.back()}, {"seconds", seconds.count()}});
+      if (seen.insert(subset).second)
+        wolves.push_back({{"columns", subset}, {"error", errors.back()}, {"seconds", seconds.count()}});
     }
     pack.step(errors);
   }
   for (nlohmann::json& wolf : wolves) {
-    const auto machine = std::dynamic_pointer_cast<const LinearMachine>(fitness.fit(wolf["columns"].get<Indices>()));
+    const auto machine =
+        std::dynamic_pointer_cast<const LinearMachine>(fitness.fit(wolf["columns"].get<Indices>()));
     if (!machine) break;
     wolf["weights"] = machine->pairs;
   }
   const Indices& rows = view.records.sequences.rows();
-  return {{"kernel", active_kernel()}, {"training", take(rows, split.kept)}, {"validation", take(rows, split.held_out)}, {"wolves", wolves}};
+  return {{"kernel", active_kernel()},
+          {"training", take(rows, split.kept)},
+          {"validation", take(rows, split.held_out)},
+          {"wolves", wolves}};
 }
 
 }  // namespace

@@ -1,19 +1,17 @@
 #pragma once
 
 #include <bit>
-#include <boost/align/aligned_allocator.hpp>
+
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "seqsweep/aligned.hpp"
 #include "seqsweep/digest.hpp"
 #include "seqsweep/indices.hpp"
 
 namespace seqsweep {
-
-template <class Number>
-using Aligned = std::vector<Number, boost::alignment::aligned_allocator<Number, 64>>;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;
@@ -113,7 +111,8 @@ class FeatureMatrix {
   /// Null unless this is a source, or rows of one.
   [[nodiscard]] const Origin* origin() const { return origin_.get(); }
 
-  template <class Archive> void serialize(Archive& archive, unsigned /*version*/) {
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
     FeatureData copy = *data_;
     serialize_fields(archive, copy);
     if (Archive::is_loading::value) *this = FeatureMatrix(std::move(copy));

@@ -81,7 +81,9 @@ class Parameters {
     return static_cast<Enum>(std::ranges::find(words, text(key)) - words.begin());
   }
   /// For a key that may have been dropped, or may hold a word.
-  [[nodiscard]] double real_or(std::string_view key, double otherwise) const { return has(key) && at(key).is_number() ? real(key) : otherwise; }
+  [[nodiscard]] double real_or(std::string_view key, double otherwise) const {
+    return has(key) && at(key).is_number() ? real(key) : otherwise;
+  }
   [[nodiscard]] std::vector<std::size_t> counts(std::string_view key) const;
   [[nodiscard]] std::vector<double> reals(std::string_view key) const;
   [[nodiscard]] std::vector<std::string> texts(std::string_view key) const;

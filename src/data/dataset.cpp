@@ -13,8 +13,12 @@ Digest Dataset::checksum() const {
 }
 
 TrainingView Dataset::training_view(IndexSpan rows, const Indices& groups) const {
-  return {records.take_rows(rows), class_names.size(), class_names, take(labels, rows),
-          std::vector<float>(rows.size(), 1.0F), take(groups, rows)};
+  return {records.take_rows(rows),
+          class_names.size(),
+          class_names,
+          take(labels, rows),
+          std::vector<float>(rows.size(), 1.0F),
+          take(groups, rows)};
 }
 
 }  // namespace seqsweep

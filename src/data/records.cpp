@@ -3,7 +3,8 @@
 namespace seqsweep {
 
 TrainingView TrainingView::take_rows(IndexSpan rows) const {
-  return {records.take_rows(rows), class_count, class_names, take(labels, rows), take(weights, rows), take(groups, rows)};
+  return {records.take_rows(rows), class_count,         class_names,
+          take(labels, rows),      take(weights, rows), take(groups, rows)};
 }
 
 TrainingView TrainingView::with_features(FeatureMatrix other) const {

@@ -19,7 +19,8 @@ TrainingView with_named_weights(TrainingView view, const Value& factors) {
   for (std::size_t i = 0; i < factors.keys.size(); ++i) {
     const std::string& name = factors.keys[i];
     const auto found = std::ranges::find(view.class_names, name);
-    if (found == view.class_names.end()) throw factors.error("there is no class '{}'. {}", name, suggest(name, view.class_names));
+    if (found == view.class_names.end())
+      throw factors.error("there is no class '{}'. {}", name, suggest(name, view.class_names));
     factor_of[found - view.class_names.begin()] = static_cast<float>(factors.items[i].real);
   }
   for (std::size_t row = 0; row < view.size(); ++row) view.weights[row] *= factor_of[view.labels[row]];

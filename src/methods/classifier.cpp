@@ -42,20 +42,28 @@ struct PartialModel : Model {
 }  // namespace
 
 Parameter Classifier::class_weight_parameter() {
-  return Parameter::any("class_weight", "none", "`balanced` gives each class the same total. A table such as `{ hot = 2 }` weights the classes that it names.")
+  return Parameter::any("class_weight", "none",
+                        "`balanced` gives each class the same total. A table such as `{ hot = 2 }` weights "
+                        "the classes that it names.")
       .or_words({"none", "balanced"});
 }
 
 Classifier::Classifier(const Parameters& parameters) : class_weight_(parameters.at("class_weight")) {
-  const auto is_weight = [](const Value& weight) { return weight.is_number() && weight.real > 0 && weight.real < 1e9; };
+  const auto is_weight = [](const Value& weight) {
+    return weight.is_number() && weight.real > 0 && weight.real < 1e9;
+  };
   if (class_weight_.text == "none" || class_weight_.text == "balanced") return;
   if (class_weight_.is_table() && std::ranges::all_of(class_weight_.items, is_weight)) return;
-  throw class_weight_.error("'class_weight' must be \"none\", \"balanced\" or a table of positive numbers, not {}.", class_weight_.to_toml());
+  throw class_weight_.error(
+      "'class_weight' must be \"none\", \"balanced\" or a table of positive numbers, not {}.",
+      class_weight_.to_toml());
 }
 
 ModelPointer Classifier::fit(const TrainingView& view, const FitOptions& options) const {
   if (class_weight_.text == "none") return fit_present_classes(view, options);
-  return fit_present_classes(class_weight_.is_table() ? with_named_weights(view, class_weight_) : with_balanced_weights(view), options);
+  return fit_present_classes(
+      class_weight_.is_table() ? with_named_weights(view, class_weight_) : with_balanced_weights(view),
+      options);
 }
 
 ModelPointer Classifier::fit_present_classes(const TrainingView& view, const FitOptions& options) const {

@@ -8,7 +8,9 @@ Committee::Committee(const Parameters& parameters) {
   for (const Value& member : parameters.at("estimators").items) members_.push_back(make<Classifier>(member));
 }
 
-Parameter Committee::parameter() { return Parameter::part("estimators", "classifier", {}, "The members, by name or as tables.").list(); }
+Parameter Committee::parameter() {
+  return Parameter::part("estimators", "classifier", {}, "The members, by name or as tables.").list();
+}
 
 double Committee::cost(const Shape& shape) const {
   double seconds = 0;
@@ -22,11 +24,13 @@ std::vector<ModelPointer> Committee::fit(const TrainingView& view, const FitOpti
   return models;
 }
 
-void describe_members(const std::vector<ModelPointer>& members, const ColumnNames& input, Findings& findings) {
+void describe_members(const std::vector<ModelPointer>& members, const ColumnNames& input,
+                      Findings& findings) {
   for (std::size_t i = 0; i < members.size(); ++i) {
     const std::size_t known = findings.curves.size();
     members[i]->describe(input, findings);
-    for (Findings::Curve& curve : std::span(findings.curves).subspan(known)) curve.name = fmt::format("estimators.{}.{}", i, curve.name);
+    for (Findings::Curve& curve : std::span(findings.curves).subspan(known))
+      curve.name = fmt::format("estimators.{}.{}", i, curve.name);
   }
 }
 

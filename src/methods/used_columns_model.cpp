@@ -18,12 +18,15 @@ struct UsedColumnsModel : Model {
     fitted->describe([&](std::size_t column) { return input(columns[column]); }, findings);
   }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, columns, fitted); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, columns, fitted);
+  }
 };
 
 }  // namespace
 
-ModelPointer fit_on_used_columns(const TrainingView& view, const std::function<ModelPointer(const TrainingView&)>& fit) {
+ModelPointer fit_on_used_columns(const TrainingView& view,
+                                 const std::function<ModelPointer(const TrainingView&)>& fit) {
   if (view.features().storage() != Storage::sparse) return fit(view);
   auto model = std::make_shared<UsedColumnsModel>();
   model->columns = used_columns(view.features());

@@ -8,14 +8,13 @@
 
 // OpenBLAS has all of LAPACK, but its header declares only a part.
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* order, double* matrix, const blasint* stride,
-                        double* values, double* work, const blasint* work_size, blasint* integer_work,
-                        const blasint* integer_work_size, blasint* status, std::size_t job_length, std::size_t triangle_length);
+extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* order, double* matrix,
+                        const blasint* stride, double* values, double* work, const blasint* work_size,
+                        blasint* integer_work, const blasint* integer_work_size, blasint* status,
+                        std::size_t job_length, std::size_t triangle_length);
 
 namespace seqsweep {
 namespace {
-
-
 
 blasint size(std::size_t count) {
   return static_cast<blasint>(count);
@@ -45,10 +44,12 @@ bool solve_positive_definite(SquareMatrix& matrix, std::span<double> right_side)
   return true;
 }
 
-void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth, float kept, float* product, std::size_t stride) {
+void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth,
+                     float kept, float* product, std::size_t stride) {
   use_one_blas_thread();
   const auto form = [](Operand operand) { return operand.transposed ? CblasTrans : CblasNoTrans; };
-  cblas_sgemm(CblasRowMajor, form(a), form(b), size(rows), size(columns), size(depth), 1, a.values, size(a.stride), b.values, size(b.stride), kept, product, size(stride));
+  cblas_sgemm(CblasRowMajor, form(a), form(b), size(rows), size(columns), size(depth), 1, a.values,
+              size(a.stride), b.values, size(b.stride), kept, product, size(stride));
 }
 
 std::vector<double> decompose_symmetric(double* matrix, std::size_t order) {
@@ -61,7 +62,9 @@ std::vector<double> decompose_symmetric(double* matrix, std::size_t order) {
   const blasint work_size = size(work.size());
   const blasint integer_work_size = size(integer_work.size());
   blasint status = 0;
-  if (order > 0) dsyevd_("V", "L", &n, matrix, &n, values.data(), work.data(), &work_size, integer_work.data(), &integer_work_size, &status, 1, 1);
+  if (order > 0)
+    dsyevd_("V", "L", &n, matrix, &n, values.data(), work.data(), &work_size, integer_work.data(),
+            &integer_work_size, &status, 1, 1);
   if (status != 0) throw std::runtime_error("an eigendecomposition did not converge");
   return values;
 }

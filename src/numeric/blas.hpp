@@ -20,7 +20,8 @@ struct Operand {
 };
 
 /// product = a b + kept * product, where the product has `rows` and `columns`, and `depth` terms each.
-void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth, float kept, float* product, std::size_t stride);
+void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth,
+                     float kept, float* product, std::size_t stride);
 
 /// Replaces a symmetric, column-major matrix, given by its lower triangle, with its eigenvectors as
 /// columns. Returns the eigenvalues, ascending.

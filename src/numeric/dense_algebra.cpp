@@ -12,7 +12,8 @@ using Matrix = Eigen::MatrixXd;
 
 /// Row-major values read as column-major are the transpose.
 Eigen::Map<const Matrix> transposed(const DenseMatrix& matrix) {
-  return {matrix.values.data(), static_cast<Eigen::Index>(matrix.columns), static_cast<Eigen::Index>(matrix.rows)};
+  return {matrix.values.data(), static_cast<Eigen::Index>(matrix.columns),
+          static_cast<Eigen::Index>(matrix.rows)};
 }
 
 /// The lower triangle of Z'Z or ZZ', whichever is smaller. They have the same eigenvalues, but for zeros.
@@ -50,7 +51,8 @@ DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const 
   }
   Matrix solutions = vectors * parts;
   if (is_wide) solutions = transposed(z) * solutions;
-  if (is_wide && ridge > 0) solutions = (transposed(right_sides) - solutions) / ridge;  // Woodbury's identity.
+  if (is_wide && ridge > 0)
+    solutions = (transposed(right_sides) - solutions) / ridge;  // Woodbury's identity.
 
   DenseMatrix result(right_sides.rows, right_sides.columns);
   std::copy_n(solutions.data(), solutions.size(), result.values.begin());

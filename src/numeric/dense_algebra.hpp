@@ -10,7 +10,8 @@ struct DenseMatrix {
   std::size_t columns = 0;
   std::vector<double> values;
 
-  DenseMatrix(std::size_t row_count, std::size_t column_count) : rows(row_count), columns(column_count), values(rows * columns) {}
+  DenseMatrix(std::size_t row_count, std::size_t column_count)
+      : rows(row_count), columns(column_count), values(rows * columns) {}
 
   double* operator[](std::size_t row) { return values.data() + row * columns; }
   const double* operator[](std::size_t row) const { return values.data() + row * columns; }

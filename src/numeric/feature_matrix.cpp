@@ -86,12 +86,14 @@ FeatureMatrix FeatureMatrix::concatenate(std::span<const FeatureMatrix> blocks) 
   if (blocks.size() == 1) return blocks.front();
   const Origin* first = blocks.front().origin();
   const auto is_like_first = [&](const FeatureMatrix& block) {
-    return block.origin_ && block.origin_->source.rows() == first->source.rows() && block.origin_->rows == first->rows;
+    return block.origin_ && block.origin_->source.rows() == first->source.rows() &&
+           block.origin_->rows == first->rows;
   };
   if (std::ranges::all_of(blocks, is_like_first)) {
     Digest key = digest_of("joined");
     std::vector<FeatureMatrix> sources;
-    for (const FeatureMatrix& block : blocks) key = key.with(sources.emplace_back(block.origin_->source).fingerprint());
+    for (const FeatureMatrix& block : blocks)
+      key = key.with(sources.emplace_back(block.origin_->source).fingerprint());
     return cached(key, [&] { return concatenate(sources).as_source(); })->take_rows(first->rows);
   }
   return join_as(std::ranges::max(blocks, {}, &FeatureMatrix::storage).storage(), blocks);

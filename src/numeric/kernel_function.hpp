@@ -15,9 +15,13 @@ struct KernelFunction {
   int degree = 3;
 
   /// Distances are summed as such, since deriving them from products cancels in single precision.
-  [[nodiscard]] Measure measure() const { return kind == Kind::rbf ? Measure::squared_distance : Measure::product; }
+  [[nodiscard]] Measure measure() const {
+    return kind == Kind::rbf ? Measure::squared_distance : Measure::product;
+  }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_fields(archive, kind, gamma, coef0, degree); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_fields(archive, kind, gamma, coef0, degree);
+  }
 };
 
 }  // namespace seqsweep

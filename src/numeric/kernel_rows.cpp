@@ -13,7 +13,8 @@ constexpr std::size_t kBatch = 48;
 static_assert(kBatch % kRowsAtOnce == 0);
 
 void for_each_batch(IndexSpan rows, auto use) {
-  for (std::size_t first = 0; first < rows.size(); first += kBatch) use(first, rows.subspan(first, std::min(kBatch, rows.size() - first)));
+  for (std::size_t first = 0; first < rows.size(); first += kBatch)
+    use(first, rows.subspan(first, std::min(kBatch, rows.size() - first)));
 }
 
 }  // namespace
@@ -30,7 +31,8 @@ struct KernelRows::AllPairs {
     for_each_batch(all_indices(source.rows()), [&](std::size_t first, IndexSpan batch) {
       table.measure(source, batch, &measures[first * stride], stride, first);
       for (std::size_t earlier = 0; fills_half && earlier < first; ++earlier) {
-        for (const std::size_t row : batch) measures[row * stride + earlier] = measures[earlier * stride + row];
+        for (const std::size_t row : batch)
+          measures[row * stride + earlier] = measures[earlier * stride + row];
       }
     });
   }
@@ -40,14 +42,20 @@ struct KernelRows::AllPairs {
 
 FeatureMatrix with_pairable_origin(const FeatureMatrix& features) {
   const FeatureMatrix::Origin* origin = features.origin();
-  const bool is_worth_pairing = origin != nullptr && origin->source.rows() <= std::min(kMostRowsToPair, 4 * features.rows());
+  const bool is_worth_pairing =
+      origin != nullptr && origin->source.rows() <= std::min(kMostRowsToPair, 4 * features.rows());
   return is_worth_pairing ? features : features.as_source();
 }
 
-KernelRows::KernelRows(const FeatureMatrix& references, const FeatureMatrix& queries, const KernelFunction& kernel)
-    : references_(references), queries_(queries), kernel_(kernel), stride_(round_up(references.rows(), kPanelRows)) {
+KernelRows::KernelRows(const FeatureMatrix& references, const FeatureMatrix& queries,
+                       const KernelFunction& kernel)
+    : references_(references),
+      queries_(queries),
+      kernel_(kernel),
+      stride_(round_up(references.rows(), kPanelRows)) {
   const FeatureMatrix::Origin* origin = references.origin();
-  if (origin != nullptr && queries.origin() != nullptr && &origin->source.data() == &queries.origin()->source.data() &&
+  if (origin != nullptr && queries.origin() != nullptr &&
+      &origin->source.data() == &queries.origin()->source.data() &&
       origin->source.rows() <= kMostRowsToPair) {
     pairs_ = cached(digest_of("all pairs", origin->source.fingerprint(), static_cast<int>(kernel.measure())),
                     [&] { return AllPairs(origin->source, kernel.measure()); });
@@ -56,12 +64,15 @@ KernelRows::KernelRows(const FeatureMatrix& references, const FeatureMatrix& que
   }
 }
 
-const float* KernelRows::source_row(std::size_t query) const { return &pairs_->measures[queries_.origin()->rows[query] * pairs_->stride]; }
+const float* KernelRows::source_row(std::size_t query) const {
+  return &pairs_->measures[queries_.origin()->rows[query] * pairs_->stride];
+}
 
 void KernelRows::measure(IndexSpan rows, float* results) const {
   if (table_) return table_->measure(queries_, rows, results, stride_);
   for (const std::size_t row : rows) {
-    std::ranges::transform(references_.origin()->rows, results, [source = source_row(row)](std::size_t place) { return source[place]; });
+    std::ranges::transform(references_.origin()->rows, results,
+                           [source = source_row(row)](std::size_t place) { return source[place]; });
     results += stride_;
   }
 }
@@ -81,7 +92,8 @@ void KernelRows::for_each_query(const std::function<void(std::size_t, const floa
 void KernelRows::fill_block(IndexSpan rows, float* block, std::size_t stride) const {
   if (table_) {
     const FeatureMatrix chosen = references_.take_rows(rows);
-    PairwiseTable(chosen, kernel_.measure(), chosen.storage()).measure(chosen, all_indices(rows.size()), block, stride);
+    PairwiseTable(chosen, kernel_.measure(), chosen.storage())
+        .measure(chosen, all_indices(rows.size()), block, stride);
   } else {
     const Indices places = take(references_.origin()->rows, rows);
     for (std::size_t i = 0; i < rows.size(); ++i) {

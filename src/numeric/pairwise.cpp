@@ -51,11 +51,11 @@ std::size_t PairwiseTable::bytes() const {
   return std::span(words_).size_bytes() + std::span(panels_).size_bytes() + std::span(postings_).size_bytes();
 }
 
-void PairwiseTable::measure(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride, std::size_t first_needed) const {
-  if (storage_ != Storage::bits && storage_ != Storage::sparse)
-    {
-return measure_dense(queries, rows, results, result_stride, first_needed);
-}
+void PairwiseTable::measure(const FeatureMatrix& queries, IndexSpan rows, float* results,
+                            std::size_t result_stride, std::size_t first_needed) const {
+  if (storage_ != Storage::bits && storage_ != Storage::sparse) {
+    return measure_dense(queries, rows, results, result_stride, first_needed);
+  }
   const FeatureData& data = queries.data();
   for (const std::size_t row : rows) {
     if (storage_ == Storage::sparse) {
@@ -68,7 +68,8 @@ return measure_dense(queries, rows, results, result_stride, first_needed);
   }
 }
 
-void PairwiseTable::measure_dense(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride, std::size_t first_needed) const {
+void PairwiseTable::measure_dense(const FeatureMatrix& queries, IndexSpan rows, float* results,
+                                  std::size_t result_stride, std::size_t first_needed) const {
   // Enough queries to pay for bringing each panel into cache.
   constexpr std::size_t kBatch = 48;
   const std::size_t columns = queries.columns();

@@ -17,7 +17,8 @@ class PairwiseTable {
 
   /// One row of results for each of `rows`, with one value a reference and then padding.
   /// Results for the references before `first_needed` may be left unwritten.
-  void measure(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride, std::size_t first_needed = 0) const;
+  void measure(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride,
+               std::size_t first_needed = 0) const;
 
  private:
   struct Posting {
@@ -26,7 +27,8 @@ class PairwiseTable {
     float value;
   };
 
-  void measure_dense(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride, std::size_t first_needed) const;
+  void measure_dense(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride,
+                     std::size_t first_needed) const;
   void measure_sparse(const FeatureMatrix& queries, std::size_t row, float* results) const;
 
   Measure measure_;

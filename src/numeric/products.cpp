@@ -86,7 +86,8 @@ void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns)
   const FeatureData& data = matrix.data();
   const std::size_t stride = padded(rows.size());
   if (data.storage == Storage::bits) {
-    return bit_kernels().spread_columns(bit_columns(data, rows).data(), 64 * data.stride, data.columns, stride, columns);
+    return bit_kernels().spread_columns(bit_columns(data, rows).data(), 64 * data.stride, data.columns,
+                                        stride, columns);
   }
   std::fill_n(columns, data.columns * stride, 0.0F);
   const auto copy_dense = [&](const auto* values) {
@@ -102,7 +103,8 @@ void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns)
   if (data.storage == Storage::counts) return copy_dense(data.counts.data());
   if (data.storage == Storage::reals) return copy_dense(data.reals.data());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    matrix.for_each_nonzero(rows[i], [&](std::size_t column, float value) { columns[column * stride + i] = value; });
+    matrix.for_each_nonzero(rows[i],
+                            [&](std::size_t column, float value) { columns[column * stride + i] = value; });
   }
 }
 

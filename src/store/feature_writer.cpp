@@ -30,7 +30,7 @@ Indices write_sparse(const hdf5::Group& group, const FeatureMatrix& features) {
   group.write("data", std::vector<float>(matrix.reals.begin(), matrix.reals.end()));
   group.write("indices", take(position, matrix.sparse_columns));
   group.write("indptr", std::vector<std::uint64_t>(matrix.row_starts.begin(), matrix.row_starts.end()));
-  
+
   return used;
 }
 
@@ -43,8 +43,8 @@ void write_matrix(const hdf5::Group& group, const Dataset& data, const Value& en
   if (features.storage() == Storage::bits) write_dense<std::uint8_t>(group, features);
   if (features.storage() == Storage::counts) write_dense<std::uint16_t>(group, features);
   if (features.storage() == Storage::reals) write_dense<float>(group, features);
-  const Indices columns = features.storage() == Storage::sparse ? write_sparse(group, features)
-                                                                : all_indices(features.columns());
+  const Indices columns =
+      features.storage() == Storage::sparse ? write_sparse(group, features) : all_indices(features.columns());
   Findings unused;
   const ColumnNames name_of =
       encoded.transform->describe([&](std::size_t column) { return data.table_columns[column]; }, unused);

@@ -13,7 +13,11 @@ namespace {
 class Booster {
  public:
   Booster(const TrainingView& view, const TreeSettings& settings, double rate)
-      : view_(view), classes_(static_cast<double>(view.class_count)), rate_(rate), grower_(view.features(), settings), weights_(view.weights) {}
+      : view_(view),
+        classes_(static_cast<double>(view.class_count)),
+        rate_(rate),
+        grower_(view.features(), settings),
+        weights_(view.weights) {}
 
   /// SAMME: a leaf votes for its best class. False when boosting must end.
   bool add_discrete_round(Seed seed, BoostedModel& model) {
@@ -23,13 +27,15 @@ class Booster {
     for (const IndexSpan rows : grower_.leaf_rows()) {
       const std::span<const float> shares = tree.values(winners.size());
       const auto winner = winners.emplace_back(std::ranges::max_element(shares) - shares.begin());
-      for (const std::uint32_t row : rows) wrong += weights_[row] * static_cast<float>(view_.labels[row] != winner);
+      for (const std::uint32_t row : rows)
+        wrong += weights_[row] * static_cast<float>(view_.labels[row] != winner);
     }
     const double error = wrong / total_weight();
     if (error >= 1 - 1 / classes_) return false;
     const double say = error > 0 ? rate_ * std::log((1 - error) / error * (classes_ - 1)) : 1;
     std::ranges::fill(tree.leaf_values, 0.0F);
-    for (std::size_t leaf = 0; leaf < winners.size(); ++leaf) tree.leaf_values[leaf * tree.outputs + winners[leaf]] = static_cast<float>(say);
+    for (std::size_t leaf = 0; leaf < winners.size(); ++leaf)
+      tree.leaf_values[leaf * tree.outputs + winners[leaf]] = static_cast<float>(say);
     total_say_ += say;
     reweight(tree, -1);
     model.rounds.push_back({std::move(tree)});
@@ -39,10 +45,13 @@ class Booster {
   /// SAMME.R: a leaf adds its centred log-probabilities. False when boosting must end.
   bool add_real_round(Seed seed, BoostedModel& model) {
     Tree tree = grow(seed);
-    const bool is_perfect = std::ranges::all_of(tree.leaf_values, [](float share) { return share == 0 || share == 1; });
-    for (auto leaf = tree.leaf_values.begin(); leaf != tree.leaf_values.end(); leaf += static_cast<std::ptrdiff_t>(tree.outputs)) {
+    const bool is_perfect =
+        std::ranges::all_of(tree.leaf_values, [](float share) { return share == 0 || share == 1; });
+    for (auto leaf = tree.leaf_values.begin(); leaf != tree.leaf_values.end();
+         leaf += static_cast<std::ptrdiff_t>(tree.outputs)) {
       const std::span<float> values(leaf, tree.outputs);
-      for (float& share : values) share = static_cast<float>(std::log(std::max<double>(share, std::numeric_limits<double>::epsilon())));
+      for (float& share : values)
+        share = static_cast<float>(std::log(std::max<double>(share, std::numeric_limits<double>::epsilon())));
       const auto mean = static_cast<float>(std::accumulate(values.begin(), values.end(), 0.0) / classes_);
       for (float& value : values) value -= mean;
     }
@@ -53,7 +62,8 @@ class Booster {
 
   /// scikit-learn averages the rounds, which changes the probabilities but not the classes.
   void average(BoostedModel& model, bool is_real) const {
-    const double factor = is_real ? 1 / static_cast<double>(model.rounds.size()) : classes_ / (classes_ - 1) / (classes_ - 1) / total_say_;
+    const double factor = is_real ? 1 / static_cast<double>(model.rounds.size())
+                                  : classes_ / (classes_ - 1) / (classes_ - 1) / total_say_;
     for (BoostedModel::Round& round : model.rounds) {
       for (float& value : round.tree.leaf_values) value = static_cast<float>(value * factor);
     }
@@ -62,9 +72,12 @@ class Booster {
  private:
   Tree grow(Seed seed) { return grower_.grow({weights_, view_.labels, view_.class_count}, seed); }
 
-  [[nodiscard]] double total_weight() const { return std::reduce(weights_.begin(), weights_.end(), 0.0, std::plus<double>()); }
+  [[nodiscard]] double total_weight() const {
+    return std::reduce(weights_.begin(), weights_.end(), 0.0, std::plus<double>());
+  }
 
-  /// Multiplies each weight by exp(power * the leaf's value for the row's class), and brings their mean to one.
+  /// Multiplies each weight by exp(power * the leaf's value for the row's class), and brings their mean to
+  /// one.
   void reweight(const Tree& tree, double power) {
     std::vector<double> factors(tree.leaf_values.begin(), tree.leaf_values.end());
     for (double& factor : factors) factor = std::exp(std::clamp(power * factor, -300.0, 300.0));
@@ -79,7 +92,8 @@ class Booster {
     for_each_row([&](float /*weight*/, double raised) { total += raised; });
     const double scale = static_cast<double>(weights_.size()) / total;
     // A floor, so that no row drops out for good.
-    for_each_row([&](float& weight, double raised) { weight = static_cast<float>(std::max(raised * scale, 1e-15)); });
+    for_each_row(
+        [&](float& weight, double raised) { weight = static_cast<float>(std::max(raised * scale, 1e-15)); });
   }
 
   const TrainingView& view_;
@@ -94,12 +108,15 @@ class AdaBoost : public Classifier {
  public:
   explicit AdaBoost(Parameters parameters) : parameters_(std::move(parameters)) {}
 
-  [[nodiscard]] double cost(const Shape& shape) const override { return parameters_.real("n_estimators") * tree_cost(parameters_, shape); }
+  [[nodiscard]] double cost(const Shape& shape) const override {
+    return parameters_.real("n_estimators") * tree_cost(parameters_, shape);
+  }
 
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& view, const FitOptions& options) const override {
     const bool is_real = parameters_.is("algorithm", "samme.r");
-    Booster booster(view, TreeSettings(parameters_, view.size(), view.features().columns()), parameters_.real("learning_rate"));
+    Booster booster(view, TreeSettings(parameters_, view.size(), view.features().columns()),
+                    parameters_.real("learning_rate"));
     auto model = std::make_shared<BoostedModel>();
     model->start = constant_model(std::vector(view.class_count, 0.5));
     for (std::size_t round = 0; round < parameters_.count("n_estimators"); ++round) {
@@ -122,11 +139,13 @@ Method adaboost_method() {
       .summary = "Small trees, each fitted with more weight on the rows that the earlier ones got wrong.",
       .citation = "Zhu, Zou, Rosset and Hastie 2009, Statistics and Its Interface 2:349",
       .capabilities = {.supervised = true, .probabilities = true},
-      .parameters = tree_parameters({Parameter::integer("n_estimators", 50, "Rounds at most.").between(1, 100'000),
-                                     Parameter::real("learning_rate", 1.0, "Scales each round's effect on the weights.").above(0),
-                                     Parameter::choice("algorithm", {"samme", "samme.r"}, "Trees vote, or add their log-probabilities."),
-                                     criterion_parameter()},
-                                    1, "none"),
+      .parameters = tree_parameters(
+          {Parameter::integer("n_estimators", 50, "Rounds at most.").between(1, 100'000),
+           Parameter::real("learning_rate", 1.0, "Scales each round's effect on the weights.").above(0),
+           Parameter::choice("algorithm", {"samme", "samme.r"},
+                             "Trees vote, or add their log-probabilities."),
+           criterion_parameter()},
+          1, "none"),
       .make = construct<AdaBoost>,
   };
 }

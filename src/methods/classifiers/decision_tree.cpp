@@ -32,7 +32,8 @@ Method decision_tree_method() {
           "taken.",
       .citation = "Breiman, Friedman, Olshen and Stone 1984, Classification and Regression Trees",
       .capabilities = {.supervised = true, .probabilities = true},
-      .parameters = tree_parameters({criterion_parameter(), Classifier::class_weight_parameter()}, "none", "none"),
+      .parameters =
+          tree_parameters({criterion_parameter(), Classifier::class_weight_parameter()}, "none", "none"),
       .make = construct<DecisionTree>,
   };
 }

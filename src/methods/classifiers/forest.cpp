@@ -11,9 +11,14 @@ namespace {
 class Forest : public Classifier {
  public:
   explicit Forest(const Parameters& parameters)
-      : Classifier(parameters), parameters_(parameters), trees_(parameters.count("n_estimators")), bootstrap_(parameters.flag("bootstrap")) {}
+      : Classifier(parameters),
+        parameters_(parameters),
+        trees_(parameters.count("n_estimators")),
+        bootstrap_(parameters.flag("bootstrap")) {}
 
-  [[nodiscard]] double cost(const Shape& shape) const override { return static_cast<double>(trees_) * tree_cost(parameters_, shape); }
+  [[nodiscard]] double cost(const Shape& shape) const override {
+    return static_cast<double>(trees_) * tree_cost(parameters_, shape);
+  }
 
  private:
   [[nodiscard]] std::vector<float> tree_weights(const TrainingView& view, Seed seed) const {
@@ -42,7 +47,8 @@ class Forest : public Classifier {
         if (!grower) grower.emplace(view.features(), settings);
         return grower->grow({tree_weights(view, seed.child("rows")), view.labels, view.class_count}, seed);
       };
-      trees.push_back(options.has_siblings ? cached(family.with(seed.value), grow) : std::make_shared<const Tree>(grow()));
+      trees.push_back(options.has_siblings ? cached(family.with(seed.value), grow)
+                                           : std::make_shared<const Tree>(grow()));
     }
     return forest_model(std::move(trees));
   }
@@ -59,10 +65,11 @@ Method forest_method(std::string name, std::string summary, std::string citation
       .summary = std::move(summary),
       .citation = std::move(citation),
       .capabilities = {.supervised = true, .probabilities = true},
-      .parameters = tree_parameters({Parameter::integer("n_estimators", 100, "Trees.").between(1, 100'000), criterion_parameter(),
-                                     Parameter::flag("bootstrap", bootstrap, "Draw each tree's rows with replacement."),
-                                     Classifier::class_weight_parameter()},
-                                    "none", "sqrt"),
+      .parameters = tree_parameters(
+          {Parameter::integer("n_estimators", 100, "Trees.").between(1, 100'000), criterion_parameter(),
+           Parameter::flag("bootstrap", bootstrap, "Draw each tree's rows with replacement."),
+           Classifier::class_weight_parameter()},
+          "none", "sqrt"),
       .make = construct<Forest>,
   };
 }
@@ -70,13 +77,16 @@ Method forest_method(std::string name, std::string summary, std::string citation
 }  // namespace
 
 Method random_forest_method() {
-  return forest_method("random_forest", "The mean of trees that choose each split among a few random columns.",
+  return forest_method("random_forest",
+                       "The mean of trees that choose each split among a few random columns.",
                        "Breiman 2001, Machine Learning 45:5", true);
 }
 
 Method extra_trees_method() {
-  return forest_method("extra_trees", "The mean of trees that choose each split among a few random columns, each with one random threshold.",
-                       "Geurts, Ernst and Wehenkel 2006, Machine Learning 63:3", false);
+  return forest_method(
+      "extra_trees",
+      "The mean of trees that choose each split among a few random columns, each with one random threshold.",
+      "Geurts, Ernst and Wehenkel 2006, Machine Learning 63:3", false);
 }
 
 }  // namespace seqsweep

@@ -19,7 +19,8 @@ void write_deviations(const TrainingView& view, IndexSpan rows, const ColumnMome
   for (const std::size_t row : rows) {
     view.features().copy_row(row, values.data());
     const double scale = row_scale(row);
-    for (std::size_t column = 0; column < values.size(); ++column) *target++ = (values[column] - moments.means[column]) * column_scales[column] * scale;
+    for (std::size_t column = 0; column < values.size(); ++column)
+      *target++ = (values[column] - moments.means[column]) * column_scales[column] * scale;
   }
 }
 
@@ -31,7 +32,8 @@ std::vector<double> inverse_roots(std::vector<double> variances) {
 /// Ledoit and Wolf's (2004) estimate of the best shrinkage, on one class's standardized rows.
 double estimate_shrinkage(const TrainingView& view, IndexSpan rows, const ColumnMoments& moments) {
   DenseMatrix z(rows.size(), moments.means.size());
-  write_deviations(view, rows, moments, inverse_roots(moments.variances), [](std::size_t /*row*/) { return 1.0; }, z[0]);
+  write_deviations(
+      view, rows, moments, inverse_roots(moments.variances), [](std::size_t /*row*/) { return 1.0; }, z[0]);
   const auto n = static_cast<double>(z.rows);
   double trace = 0;
   double fourth_powers = 0;
@@ -49,32 +51,43 @@ double estimate_shrinkage(const TrainingView& view, IndexSpan rows, const Column
 class Discriminant {
  public:
   Discriminant(const TrainingView& view, const Value& shrinkage)
-      : view_(view), columns_(view.features().columns()), rows_(view.rows_by_class()), priors_(view.class_weights()),
-        total_weight_(std::accumulate(priors_.begin(), priors_.end(), 0.0)), diagonal_(columns_), pooled_(columns_) {
+      : view_(view),
+        columns_(view.features().columns()),
+        rows_(view.rows_by_class()),
+        priors_(view.class_weights()),
+        total_weight_(std::accumulate(priors_.begin(), priors_.end(), 0.0)),
+        diagonal_(columns_),
+        pooled_(columns_) {
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       priors_[label] /= total_weight_;
-      const ColumnMoments& moments = moments_.emplace_back(column_moments(view.features(), rows_[label], view.weights));
+      const ColumnMoments& moments =
+          moments_.emplace_back(column_moments(view.features(), rows_[label], view.weights));
       add_class(priors_[label], moments.variances, shrinkage.text == "auto",
                 shrinkage.text == "auto" ? estimate_shrinkage(view, rows_[label], moments) : shrinkage.real);
     }
     is_shrunk_ = std::ranges::any_of(diagonal_, [](double value) { return value > 0; });
     // Without shrinkage scikit-learn's estimate is the unbiased one.
     const auto rows = static_cast<double>(view.size());
-    if (shrinkage.text == "none") std::ranges::fill(kept_, rows / std::max(rows - static_cast<double>(rows_.size()), 1.0));
+    if (shrinkage.text == "none")
+      std::ranges::fill(kept_, rows / std::max(rows - static_cast<double>(rows_.size()), 1.0));
   }
 
   [[nodiscard]] std::vector<LinearFunction> logits() const {
     const std::vector<double> scales = inverse_roots(is_shrunk_ ? diagonal_ : pooled_);
     std::vector<double> centre(columns_);
     for (std::size_t label = 0; label < rows_.size(); ++label) {
-      for (std::size_t column = 0; column < columns_; ++column) centre[column] += priors_[label] * moments_[label].means[column];
+      for (std::size_t column = 0; column < columns_; ++column)
+        centre[column] += priors_[label] * moments_[label].means[column];
     }
     DenseMatrix z(view_.size(), columns_);
     DenseMatrix offsets(rows_.size(), columns_);
     for (std::size_t label = 0, first = 0; label < rows_.size(); first += rows_[label++].size()) {
-      const auto row_scale = [&](std::size_t row) { return std::sqrt(kept_[label] * view_.weights[row] / total_weight_); };
+      const auto row_scale = [&](std::size_t row) {
+        return std::sqrt(kept_[label] * view_.weights[row] / total_weight_);
+      };
       write_deviations(view_, rows_[label], moments_[label], scales, row_scale, z[first]);
-      for (std::size_t column = 0; column < columns_; ++column) offsets[label][column] = (moments_[label].means[column] - centre[column]) * scales[column];
+      for (std::size_t column = 0; column < columns_; ++column)
+        offsets[label][column] = (moments_[label].means[column] - centre[column]) * scales[column];
     }
     constexpr double kCollinear = 1e-8;
     const DenseMatrix solved = solve_gram(z, is_shrunk_ ? 1 : 0, kCollinear, offsets);
@@ -82,7 +95,8 @@ class Discriminant {
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       LinearFunction& function = functions[label];
       std::transform(scales.begin(), scales.end(), solved[label], function.begin(), std::multiplies());
-      function.back() = std::log(priors_[label]) - (dot(centre, function) + dot(moments_[label].means, function)) / 2;
+      function.back() =
+          std::log(priors_[label]) - (dot(centre, function) + dot(moments_[label].means, function)) / 2;
     }
     return functions;
   }
@@ -122,11 +136,13 @@ class LinearDiscriminant : public Classifier {
   }
 
  private:
-  [[nodiscard]] ModelPointer fit_model(const TrainingView& given, const FitOptions& /*options*/) const override {
+  [[nodiscard]] ModelPointer fit_model(const TrainingView& given,
+                                       const FitOptions& /*options*/) const override {
     return fit_on_used_columns(given, [&](const TrainingView& view) {
       const double values = static_cast<double>(view.size()) * static_cast<double>(view.features().columns());
       if (values > kMostValues) {
-        throw std::length_error(fmt::format("lda would need {:.0f} GB for these features; select fewer, or use logistic", 8e-9 * values));
+        throw std::length_error(fmt::format(
+            "lda would need {:.0f} GB for these features; select fewer, or use logistic", 8e-9 * values));
       }
       return softmax_model(Discriminant(view, shrinkage_).logits());
     });
@@ -141,10 +157,14 @@ Method lda_method() {
   return {
       .name = "lda",
       .kind = "classifier",
-      .summary = "Linear discriminant analysis. Directions without variance, as between collinear columns, are left out.",
+      .summary =
+          "Linear discriminant analysis. Directions without variance, as between collinear columns, are left "
+          "out.",
       .citation = "Fisher 1936, Annals of Eugenics 7:179",
       .capabilities = {.supervised = true, .probabilities = true},
-      .parameters = {Parameter::real("shrinkage", "none", "Of the covariance towards a diagonal. `auto` is Ledoit and Wolf's estimate.")
+      .parameters = {Parameter::real(
+                         "shrinkage", "none",
+                         "Of the covariance towards a diagonal. `auto` is Ledoit and Wolf's estimate.")
                          .between(0, 1)
                          .or_words({"none", "auto"})},
       .make = construct<LinearDiscriminant>,

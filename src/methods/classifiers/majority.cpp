@@ -11,7 +11,8 @@ class Majority : public Classifier {
   [[nodiscard]] double cost(const Shape& shape) const override { return 1e-8 * shape.rows; }
 
  private:
-  [[nodiscard]] ModelPointer fit_model(const TrainingView& view, const FitOptions& /*options*/) const override {
+  [[nodiscard]] ModelPointer fit_model(const TrainingView& view,
+                                       const FitOptions& /*options*/) const override {
     Scores shares(1, view.class_count);
     shares.values = view.class_weights();
     normalize_rows(shares);

@@ -31,13 +31,16 @@ class MultilayerPerceptron : public Classifier {
   [[nodiscard]] double cost(const Shape& shape) const override {
     double weights = 0;
     double inputs = shape.columns;
-    for (const double units : parameters_.reals("hidden_layer_sizes")) weights += std::exchange(inputs, units) * units;
+    for (const double units : parameters_.reals("hidden_layer_sizes"))
+      weights += std::exchange(inputs, units) * units;
     return parameters_.real("max_iter") * shape.rows * (5e-8 + 1e-10 * (weights + inputs * shape.classes));
   }
 
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& given, const FitOptions& options) const override {
-    return fit_on_used_columns(given, [&](const TrainingView& view) { return train_network(layers_, parameters_, view, options.seed); });
+    return fit_on_used_columns(given, [&](const TrainingView& view) {
+      return train_network(layers_, parameters_, view, options.seed);
+    });
   }
 
   Parameters parameters_;
@@ -54,9 +57,13 @@ Method mlp_method() {
       .citation = "Rumelhart, Hinton and Williams 1986, Nature 323:533",
       .capabilities = {.supervised = true, .probabilities = true},
       .parameters = network_parameters({
-          Parameter::integer("hidden_layer_sizes", 100, "Units in each hidden layer.").between(1, 100'000).list(),
-          Parameter::choice("activation", accepted_activations(), "`logistic` is `sigmoid`, and `identity` is `linear`."),
-          Parameter::real("dropout", 0.0, "The share of each hidden layer that is silenced in training.").between(0, 0.99),
+          Parameter::integer("hidden_layer_sizes", 100, "Units in each hidden layer.")
+              .between(1, 100'000)
+              .list(),
+          Parameter::choice("activation", accepted_activations(),
+                            "`logistic` is `sigmoid`, and `identity` is `linear`."),
+          Parameter::real("dropout", 0.0, "The share of each hidden layer that is silenced in training.")
+              .between(0, 0.99),
       }),
       .make = construct<MultilayerPerceptron>,
   };

@@ -30,7 +30,9 @@ struct BernoulliBayesModel : Model {
     return on_bits->score(records.with_features(binarized(records.features, threshold)));
   }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, threshold, on_bits); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, threshold, on_bits);
+  }
 };
 
 struct GaussianBayesModel : Model {
@@ -93,7 +95,8 @@ class NaiveBayes : public Classifier {
   [[nodiscard]] ModelPointer fit_counts(const TrainingView& view, bool is_bernoulli) const {
     const FeatureMatrix& features = view.features();
     if (std::ranges::any_of(features.data().reals, [](float value) { return value < 0; })) {
-      throw std::domain_error("multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
+      throw std::domain_error(
+          "multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
     }
     const std::size_t columns = features.columns();
     const std::vector<double> class_weights = view.class_weights();
@@ -102,7 +105,8 @@ class NaiveBayes : public Classifier {
       const double class_weight = class_weights[log_likelihoods.size()];
       LinearFunction& function = log_likelihoods.emplace_back(padded(columns + 1));
       add_rows(features, rows, view.weights.data(), function.data());
-      const double total = std::accumulate(function.begin(), function.end(), smoothing_ * static_cast<double>(columns));
+      const double total =
+          std::accumulate(function.begin(), function.end(), smoothing_ * static_cast<double>(columns));
       function.resize(columns + 1);
       function.back() = log_prior(class_weight);
       for (double& count : std::span(function).first(columns)) {

@@ -13,7 +13,8 @@ FeatureMatrix as_features(const std::vector<Scores>& members) {
   for (std::size_t row = 0; row < features.rows; ++row) {
     std::size_t column = 0;
     for (const Scores& scores : members) {
-      for (const double score : scores[row].last(width)) features.put(row, column++, static_cast<float>(score));
+      for (const double score : scores[row].last(width))
+        features.put(row, column++, static_cast<float>(score));
     }
   }
   return FeatureMatrix(std::move(features));
@@ -29,17 +30,25 @@ struct StackedModel : Model {
     return combiner->score(records.with_features(as_features(scores)));
   }
 
-  void describe(const ColumnNames& input, Findings& findings) const override { describe_members(members, input, findings); }
+  void describe(const ColumnNames& input, Findings& findings) const override {
+    describe_members(members, input, findings);
+  }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, members, combiner); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, members, combiner);
+  }
 };
 
 class Stacking : public Classifier {
  public:
   explicit Stacking(const Parameters& parameters)
-      : committee_(parameters), combiner_(make<Classifier>(parameters.at("final_estimator"))), folds_(parameters.count("cv")) {}
+      : committee_(parameters),
+        combiner_(make<Classifier>(parameters.at("final_estimator"))),
+        folds_(parameters.count("cv")) {}
 
-  [[nodiscard]] double cost(const Shape& shape) const override { return static_cast<double>(folds_) * committee_.cost(shape); }
+  [[nodiscard]] double cost(const Shape& shape) const override {
+    return static_cast<double>(folds_) * committee_.cost(shape);
+  }
 
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& view, const FitOptions& options) const override {
@@ -48,9 +57,10 @@ class Stacking : public Classifier {
     std::vector<Scores> scores;
     for (const ClassifierPointer& member : committee_.members()) {
       // One seed gives all members the same folds.
-      scores.push_back(out_of_fold_scores(view, folds_, member_options.child("folds"), [&](const TrainingView& part, const FitOptions& part_options) {
-        return member->fit(part, part_options.child(scores.size()));
-      }));
+      scores.push_back(out_of_fold_scores(view, folds_, member_options.child("folds"),
+                                          [&](const TrainingView& part, const FitOptions& part_options) {
+                                            return member->fit(part, part_options.child(scores.size()));
+                                          }));
     }
     auto model = std::make_shared<StackedModel>();
     model->members = committee_.fit(view, member_options);

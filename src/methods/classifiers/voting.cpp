@@ -16,26 +16,37 @@ struct VotingModel : Model {
       const Prediction prediction = members[i]->predict(records);
       if (i == 0) sums = Scores(records.size(), prediction.scores.classes);
       if (is_soft) {
-        for (std::size_t cell = 0; cell < sums.values.size(); ++cell) sums.values[cell] += weights[i] * prediction.scores.values[cell];
+        for (std::size_t cell = 0; cell < sums.values.size(); ++cell)
+          sums.values[cell] += weights[i] * prediction.scores.values[cell];
       } else {
-        for (std::size_t row = 0; row < records.size(); ++row) sums[row][prediction.classes[row]] += weights[i];
+        for (std::size_t row = 0; row < records.size(); ++row)
+          sums[row][prediction.classes[row]] += weights[i];
       }
     }
     normalize_rows(sums);
     return sums;
   }
 
-  void describe(const ColumnNames& input, Findings& findings) const override { describe_members(members, input, findings); }
+  void describe(const ColumnNames& input, Findings& findings) const override {
+    describe_members(members, input, findings);
+  }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, members, weights, is_soft); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, members, weights, is_soft);
+  }
 };
 
 class Voting : public Classifier {
  public:
-  explicit Voting(const Parameters& parameters) : committee_(parameters), weights_(parameters.reals("weights")), is_soft_(parameters.is("voting", "soft")) {
+  explicit Voting(const Parameters& parameters)
+      : committee_(parameters),
+        weights_(parameters.reals("weights")),
+        is_soft_(parameters.is("voting", "soft")) {
     const std::size_t members = committee_.members().size();
     if (weights_.empty()) weights_.assign(members, 1);
-    if (weights_.size() != members) throw parameters.at("weights").error("'weights' has {} numbers for {} estimators.", weights_.size(), members);
+    if (weights_.size() != members)
+      throw parameters.at("weights").error("'weights' has {} numbers for {} estimators.", weights_.size(),
+                                           members);
   }
 
   [[nodiscard]] double cost(const Shape& shape) const override { return committee_.cost(shape); }
@@ -62,13 +73,18 @@ Method voting_method() {
   return {
       .name = "voting",
       .kind = "classifier",
-      .summary = "Several classifiers fitted on the same rows. The scores are shares of the vote; a tie goes to the first class.",
+      .summary =
+          "Several classifiers fitted on the same rows. The scores are shares of the vote; a tie goes to the "
+          "first class.",
       .capabilities = {.supervised = true, .probabilities = true},
       .parameters =
           {
               Committee::parameter(),
-              Parameter::choice("voting", {"hard", "soft"}, "Count the members' classes, or average their probabilities."),
-              Parameter::real("weights", Value::list(), "One for each member. The default is equal ones.").above(0).list(),
+              Parameter::choice("voting", {"hard", "soft"},
+                                "Count the members' classes, or average their probabilities."),
+              Parameter::real("weights", Value::list(), "One for each member. The default is equal ones.")
+                  .above(0)
+                  .list(),
           },
       .make = construct<Voting>,
   };

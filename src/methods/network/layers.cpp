@@ -18,20 +18,25 @@ class Dense : public Layer {
   void forward(ParameterSlice parameters, const Signal& input, Signal& output, Random* /*noise*/) override {
     const std::size_t batch = input.batch;
     output.reshape(outputs_, batch);
-    for (std::size_t unit = 0; unit < outputs_; ++unit) std::fill_n(output[unit], batch, parameters.biases[unit]);
-    multiply_blocks({parameters.weights, inputs_}, {input[0], batch}, outputs_, batch, inputs_, 1, output[0], batch);
+    for (std::size_t unit = 0; unit < outputs_; ++unit)
+      std::fill_n(output[unit], batch, parameters.biases[unit]);
+    multiply_blocks({parameters.weights, inputs_}, {input[0], batch}, outputs_, batch, inputs_, 1, output[0],
+                    batch);
   }
 
   void learn(const Signal& input, const Signal& output_gradient, ParameterSlice gradient) override {
     const std::size_t batch = input.batch;
-    multiply_blocks({output_gradient[0], batch}, {input[0], batch, true}, outputs_, inputs_, batch, 0, gradient.weights, inputs_);
-    for (std::size_t unit = 0; unit < outputs_; ++unit) gradient.biases[unit] = network_kernels().sum(output_gradient[unit], batch);
+    multiply_blocks({output_gradient[0], batch}, {input[0], batch, true}, outputs_, inputs_, batch, 0,
+                    gradient.weights, inputs_);
+    for (std::size_t unit = 0; unit < outputs_; ++unit)
+      gradient.biases[unit] = network_kernels().sum(output_gradient[unit], batch);
   }
 
   void backward(ParameterSlice parameters, const Signal& /*output*/, Signal& gradient) override {
     const std::size_t batch = gradient.batch;
     spare_.reshape(inputs_, batch);
-    multiply_blocks({parameters.weights, inputs_, true}, {gradient[0], batch}, inputs_, batch, outputs_, 0, spare_[0], batch);
+    multiply_blocks({parameters.weights, inputs_, true}, {gradient[0], batch}, inputs_, batch, outputs_, 0,
+                    spare_[0], batch);
     std::swap(gradient, spare_);
   }
 
@@ -45,7 +50,8 @@ class Activate : public Layer {
  public:
   explicit Activate(Activation activation) : activation_(activation) {}
 
-  void forward(ParameterSlice /*parameters*/, const Signal& input, Signal& output, Random* /*noise*/) override {
+  void forward(ParameterSlice /*parameters*/, const Signal& input, Signal& output,
+               Random* /*noise*/) override {
     output.reshape(input.units, input.batch);
     network_kernels().activate(activation_, input[0], input.values.size(), output[0]);
   }
@@ -61,7 +67,9 @@ class Activate : public Layer {
 /// Scales up what it keeps, so that predicting needs no correction.
 class Dropout : public Layer {
  public:
-  explicit Dropout(float rate) : least_kept_(static_cast<std::uint32_t>(rate * 65536)), gain_(65536 / static_cast<float>(65536 - least_kept_)) {}
+  explicit Dropout(float rate)
+      : least_kept_(static_cast<std::uint32_t>(rate * 65536)),
+        gain_(65536 / static_cast<float>(65536 - least_kept_)) {}
 
   void forward(ParameterSlice /*parameters*/, const Signal& input, Signal& output, Random* noise) override {
     output = input;
@@ -69,15 +77,20 @@ class Dropout : public Layer {
     factors_.resize(input.values.size());
     for (std::size_t i = 0; i < factors_.size(); i += 4) {
       const std::uint64_t bits = noise->bits();
-      for (std::size_t part = 0; part < 4; ++part) factors_[i + part] = gain_ * static_cast<float>((bits >> 16 * part & 0xffff) >= least_kept_);
+      for (std::size_t part = 0; part < 4; ++part)
+        factors_[i + part] = gain_ * static_cast<float>((bits >> 16 * part & 0xffff) >= least_kept_);
     }
     scale(output);
   }
 
-  void backward(ParameterSlice /*parameters*/, const Signal& /*output*/, Signal& gradient) override { scale(gradient); }
+  void backward(ParameterSlice /*parameters*/, const Signal& /*output*/, Signal& gradient) override {
+    scale(gradient);
+  }
 
  private:
-  void scale(Signal& signal) const { std::ranges::transform(signal.values, factors_, signal.values.begin(), std::multiplies()); }
+  void scale(Signal& signal) const {
+    std::ranges::transform(signal.values, factors_, signal.values.begin(), std::multiplies());
+  }
 
   std::uint32_t least_kept_;
   float gain_;

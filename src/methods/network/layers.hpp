@@ -34,7 +34,9 @@ struct LayerSpec {
   Activation activation = Activation::linear;
   float rate = 0;
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_fields(archive, kind, units, activation, rate); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_fields(archive, kind, units, activation, rate);
+  }
 };
 
 /// A layer's part of the network's parameters, or of their gradient.
@@ -55,7 +57,8 @@ class Layer {
   virtual void forward(ParameterSlice parameters, const Signal& input, Signal& output, Random* noise) = 0;
 
   /// Writes the gradient of its parameters.
-  virtual void learn(const Signal& /*input*/, const Signal& /*output_gradient*/, ParameterSlice /*gradient*/) {}
+  virtual void learn(const Signal& /*input*/, const Signal& /*output_gradient*/,
+                     ParameterSlice /*gradient*/) {}
 
   /// Turns the gradient at its output into that at its input.
   virtual void backward(ParameterSlice parameters, const Signal& output, Signal& gradient) = 0;

@@ -12,7 +12,8 @@ namespace seqsweep {
 Network::Network(std::span<const LayerSpec> specs, std::size_t inputs) {
   std::size_t biases = 0;
   for (const LayerSpec& spec : specs) {
-    const Layer& layer = *stages_.emplace_back(Stage{make_layer(spec, inputs), weight_count_, biases, {}}).layer;
+    const Layer& layer =
+        *stages_.emplace_back(Stage{make_layer(spec, inputs), weight_count_, biases, {}}).layer;
     weight_count_ += padded(layer.fan_in() * layer.bias_count());
     biases += layer.bias_count();
   }
@@ -53,10 +54,12 @@ double Network::backward(IndexSpan labels, std::span<const float> weights, Index
   const float total = std::reduce(batch_weights_.begin(), batch_weights_.end());
   for (float& weight : batch_weights_) weight *= total > 0 ? 1 / total : 0;
   flowing_back_.reshape(logits.units, logits.batch);
-  const double loss = loss_kernels().cross_entropy({batch_labels_.data(), batch_weights_.data(), logits.batch, logits.units}, logits[0], flowing_back_[0]);
+  const double loss = loss_kernels().cross_entropy(
+      {batch_labels_.data(), batch_weights_.data(), logits.batch, logits.units}, logits[0], flowing_back_[0]);
   for (std::size_t index = stages_.size(); index-- > 0;) {
     Stage& stage = stages_[index];
-    stage.layer->learn(index > 0 ? stages_[index - 1].output : input_, flowing_back_, slice(gradient_, stage));
+    stage.layer->learn(index > 0 ? stages_[index - 1].output : input_, flowing_back_,
+                       slice(gradient_, stage));
     if (index > 0) stage.layer->backward(slice(parameters_, stage), stage.output, flowing_back_);
   }
   return loss;
@@ -65,8 +68,10 @@ double Network::backward(IndexSpan labels, std::span<const float> weights, Index
 void Network::limit_norms(float limit) {
   for (const Stage& stage : stages_) {
     for (std::size_t unit = 0; unit < stage.layer->bias_count(); ++unit) {
-      const std::span<float> weights(slice(parameters_, stage).weights + unit * stage.layer->fan_in(), stage.layer->fan_in());
-      const float norm = std::sqrt(std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 0.0F));
+      const std::span<float> weights(slice(parameters_, stage).weights + unit * stage.layer->fan_in(),
+                                     stage.layer->fan_in());
+      const float norm =
+          std::sqrt(std::transform_reduce(weights.begin(), weights.end(), weights.begin(), 0.0F));
       if (norm <= limit) continue;
       for (float& weight : weights) weight *= limit / norm;
     }

@@ -12,7 +12,9 @@ namespace seqsweep {
 namespace {
 
 /// In the order of Descent.
-std::vector<std::string> solver_names() { return {"adam", "sgd", "adadelta", "adagrad"}; }
+std::vector<std::string> solver_names() {
+  return {"adam", "sgd", "adadelta", "adagrad"};
+}
 
 struct NetworkModel : Model {
   std::vector<LayerSpec> layers;
@@ -29,15 +31,21 @@ struct NetworkModel : Model {
     findings.curves.insert(findings.curves.end(), curves.begin(), curves.end());
   }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, layers, parameters, curves); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, layers, parameters, curves);
+  }
 };
 
 DescentStep descent_rule(const Parameters& settings) {
   const auto rule = settings.one_of<Descent>("solver", solver_names());
-  const auto number = [&](const char* key, double otherwise) { return static_cast<float>(settings.real_or(key, otherwise)); };
+  const auto number = [&](const char* key, double otherwise) {
+    return static_cast<float>(settings.real_or(key, otherwise));
+  };
   return {
       .rule = rule,
-      .rate = number("learning_rate_init", rule == Descent::adadelta ? 1 : rule == Descent::adagrad ? 0.01 : 0.001),
+      .rate = number("learning_rate_init", rule == Descent::adadelta  ? 1
+                                           : rule == Descent::adagrad ? 0.01
+                                                                      : 0.001),
       .decay = 0,
       .first_memory = number("momentum", number("beta_1", number("rho", 0))),
       .second_memory = number("beta_2", 0),
@@ -50,10 +58,18 @@ DescentStep descent_rule(const Parameters& settings) {
 class Trainer {
  public:
   Trainer(Network& network, const Parameters& settings, const TrainingView& view, Seed seed)
-      : network_(network), view_(view), rule_(descent_rule(settings)), alpha_(settings.real("alpha")),
+      : network_(network),
+        view_(view),
+        rule_(descent_rule(settings)),
+        alpha_(settings.real("alpha")),
         max_norm_(static_cast<float>(settings.real_or("max_norm", 0))),
-        batch_size_(settings.is("batch_size", "all") ? view.size() : static_cast<std::size_t>(settings.real_or("batch_size", 200))),
-        random_(seed), order_(all_indices(view.size())), first_(network.parameters().size()), second_(first_.size()) {}
+        batch_size_(settings.is("batch_size", "all")
+                        ? view.size()
+                        : static_cast<std::size_t>(settings.real_or("batch_size", 200))),
+        random_(seed),
+        order_(all_indices(view.size())),
+        first_(network.parameters().size()),
+        second_(first_.size()) {}
 
   /// One epoch. Returns its mean loss, with the penalty.
   double step() {
@@ -74,9 +90,11 @@ class Trainer {
     DescentStep step = rule_;
     first_bias_ *= step.first_memory;
     second_bias_ *= step.second_memory;
-    if (step.rule == Descent::adam) step.rate *= static_cast<float>(std::sqrt(1 - second_bias_) / (1 - first_bias_));
+    if (step.rule == Descent::adam)
+      step.rate *= static_cast<float>(std::sqrt(1 - second_bias_) / (1 - first_bias_));
     const auto update = [&](std::size_t begin, std::size_t end) {
-      return network_kernels().descend(step, &network_.gradient()[begin], end - begin, &network_.parameters()[begin], &first_[begin], &second_[begin]);
+      return network_kernels().descend(step, &network_.gradient()[begin], end - begin,
+                                       &network_.parameters()[begin], &first_[begin], &second_[begin]);
     };
     update(network_.weight_count(), first_.size());
     step.decay = static_cast<float>(decay);
@@ -105,31 +123,56 @@ double accuracy_on(const TrainingView& view, Network& network) {
 
 }  // namespace
 
-std::vector<std::string> activation_names() { return {"relu", "tanh", "sigmoid", "softsign", "linear"}; }
+std::vector<std::string> activation_names() {
+  return {"relu", "tanh", "sigmoid", "softsign", "linear"};
+}
 
 std::vector<Parameter> network_parameters(std::vector<Parameter> own) {
-  own.insert(own.end(),
-             {
-                 Parameter::choice("solver", solver_names(), "The rule of descent."),
-                 Parameter::real("learning_rate_init", "auto", "`auto` is 0.001, but 1 for Adadelta and 0.01 for Adagrad.").above(0).or_words({"auto"}),
-                 Parameter::real("momentum", 0.9, "The share of the last step that is kept.").between(0, 1).only_when("solver", {"sgd"}),
-                 Parameter::flag("nesterovs_momentum", true, "Look ahead along the momentum.").only_when("solver", {"sgd"}),
-                 Parameter::real("beta_1", 0.9, "The memory of the mean gradient.").between(0, 0.9999).only_when("solver", {"adam"}),
-                 Parameter::real("beta_2", 0.999, "The memory of the squared gradient.").between(0, 0.99999).only_when("solver", {"adam"}),
-                 Parameter::real("rho", 0.95, "The memory of both averages.").inside(0, 1).only_when("solver", {"adadelta"}),
-                 Parameter::real("alpha", 1e-4, "The L2 penalty, which is divided by the batch's size.").at_least(0),
-                 Parameter::real("max_norm", "none", "A limit on the length of each unit's incoming weights.").above(0).or_words({"none"}),
-                 Parameter::integer("batch_size", "auto", "`auto` is 200.").at_least(1).or_words({"auto", "all"}),
-                 Parameter::integer("max_iter", 200, "Epochs at most.").at_least(1),
-                 Parameter::flag("early_stopping", false, "Watch the accuracy on a part of the training rows instead of the loss, and keep the best epoch."),
-                 Parameter::real("validation_fraction", 0.1, "The size of that part.").inside(0, 1).only_when("early_stopping", {"true"}),
-                 Parameter::real("tol", 1e-4, "The least gain that counts as progress.").at_least(0),
-                 Parameter::integer("n_iter_no_change", 10, "Training ends after more epochs than this without progress.").at_least(1).or_words({"none"}),
-             });
+  own.insert(
+      own.end(),
+      {
+          Parameter::choice("solver", solver_names(), "The rule of descent."),
+          Parameter::real("learning_rate_init", "auto",
+                          "`auto` is 0.001, but 1 for Adadelta and 0.01 for Adagrad.")
+              .above(0)
+              .or_words({"auto"}),
+          Parameter::real("momentum", 0.9, "The share of the last step that is kept.")
+              .between(0, 1)
+              .only_when("solver", {"sgd"}),
+          Parameter::flag("nesterovs_momentum", true, "Look ahead along the momentum.")
+              .only_when("solver", {"sgd"}),
+          Parameter::real("beta_1", 0.9, "The memory of the mean gradient.")
+              .between(0, 0.9999)
+              .only_when("solver", {"adam"}),
+          Parameter::real("beta_2", 0.999, "The memory of the squared gradient.")
+              .between(0, 0.99999)
+              .only_when("solver", {"adam"}),
+          Parameter::real("rho", 0.95, "The memory of both averages.")
+              .inside(0, 1)
+              .only_when("solver", {"adadelta"}),
+          Parameter::real("alpha", 1e-4, "The L2 penalty, which is divided by the batch's size.").at_least(0),
+          Parameter::real("max_norm", "none", "A limit on the length of each unit's incoming weights.")
+              .above(0)
+              .or_words({"none"}),
+          Parameter::integer("batch_size", "auto", "`auto` is 200.").at_least(1).or_words({"auto", "all"}),
+          Parameter::integer("max_iter", 200, "Epochs at most.").at_least(1),
+          Parameter::flag("early_stopping", false,
+                          "Watch the accuracy on a part of the training rows instead of the loss, and keep "
+                          "the best epoch."),
+          Parameter::real("validation_fraction", 0.1, "The size of that part.")
+              .inside(0, 1)
+              .only_when("early_stopping", {"true"}),
+          Parameter::real("tol", 1e-4, "The least gain that counts as progress.").at_least(0),
+          Parameter::integer("n_iter_no_change", 10,
+                             "Training ends after more epochs than this without progress.")
+              .at_least(1)
+              .or_words({"none"}),
+      });
   return own;
 }
 
-ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings, const TrainingView& view, Seed seed) {
+ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings,
+                           const TrainingView& view, Seed seed) {
   const bool has_sigmoid = std::ranges::count(layers, Activation::sigmoid, &LayerSpec::activation) > 0;
   layers.push_back({LayerSpec::Kind::dense, view.class_count});
   Network network(layers, view.features().columns());
@@ -137,7 +180,9 @@ ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& sett
   network.randomize(has_sigmoid ? 2 : 6, start);
 
   const bool validates = settings.flag("early_stopping");
-  const Split split = validates ? holdout_split(view, settings.real("validation_fraction"), seed.child("validation")) : Split();
+  const Split split =
+      validates ? holdout_split(view, settings.real("validation_fraction"), seed.child("validation"))
+                : Split();
   const TrainingView training = validates ? view.take_rows(split.kept) : view;
   const TrainingView validation = view.take_rows(split.held_out);
   Trainer trainer(network, settings, training, seed.child("batches"));
@@ -147,12 +192,15 @@ ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& sett
   if (validates) model->curves.push_back({"validation_accuracy", {}});
   const double patience = settings.real_or("n_iter_no_change", std::numeric_limits<double>::infinity());
   double best = -std::numeric_limits<double>::infinity();
-  for (std::size_t epoch = 0, idle = 0; epoch < settings.count("max_iter") && static_cast<double>(idle) <= patience; ++epoch) {
+  for (std::size_t epoch = 0, idle = 0;
+       epoch < settings.count("max_iter") && static_cast<double>(idle) <= patience; ++epoch) {
     const double loss = model->curves.front().values.emplace_back(trainer.step());
     if (!std::isfinite(loss)) {
-      throw std::overflow_error(fmt::format("the network diverged in epoch {}; lower learning_rate_init, or scale the features", epoch + 1));
+      throw std::overflow_error(fmt::format(
+          "the network diverged in epoch {}; lower learning_rate_init, or scale the features", epoch + 1));
     }
-    const double merit = validates ? model->curves.back().values.emplace_back(accuracy_on(validation, network)) : -loss;
+    const double merit =
+        validates ? model->curves.back().values.emplace_back(accuracy_on(validation, network)) : -loss;
     idle = merit < best + settings.real("tol") ? idle + 1 : 0;
     if (validates && merit > best) model->parameters = network.parameters();
     best = std::max(best, merit);

@@ -14,6 +14,7 @@ std::vector<Parameter> network_parameters(std::vector<Parameter> own);
 
 /// Trains the layers, followed by a dense layer and softmax, by the settings of network_parameters().
 /// Throws when training diverges.
-ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings, const TrainingView& view, Seed seed);
+ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings,
+                           const TrainingView& view, Seed seed);
 
 }  // namespace seqsweep

@@ -21,7 +21,6 @@ class GreyWolfSelector : public Selector {
         fitness_(make<Classifier>(parameters.at("fitness"))),
         validation_fraction_(parameters.real("validation_fraction")),
         refit_(parameters.flag("refit")) {
-    
     settings_ = {
         .wolves = parameters.count("wolves"),
         .iterations = parameters.count("iterations"),

@@ -10,8 +10,12 @@ namespace seqsweep {
 class CrossEntropy {
  public:
   explicit CrossEntropy(const TrainingView& view)
-      : classes_(view.class_count), stride_(padded(view.size())), labels_(view.labels), weights_(view.weights),
-        logits_(classes_ * stride_), gradient_(classes_ * stride_) {
+      : classes_(view.class_count),
+        stride_(padded(view.size())),
+        labels_(view.labels),
+        weights_(view.weights),
+        logits_(classes_ * stride_),
+        gradient_(classes_ * stride_) {
     labels_.resize(stride_);
     weights_.resize(stride_);
   }
@@ -22,13 +26,18 @@ class CrossEntropy {
   float* logits(std::size_t output) { return &logits_[start_of(output)]; }
   float* weights() { return weights_.data(); }
 
-  double evaluate() { return loss_kernels().cross_entropy({labels_.data(), weights_.data(), stride_, classes_}, logits_.data(), gradient_.data()); }
+  double evaluate() {
+    return loss_kernels().cross_entropy({labels_.data(), weights_.data(), stride_, classes_}, logits_.data(),
+                                        gradient_.data());
+  }
 
   /// As of the last evaluate(): weight * (probability - truth).
   [[nodiscard]] const float* gradient(std::size_t output) const { return &gradient_[start_of(output)]; }
 
  private:
-  [[nodiscard]] std::size_t start_of(std::size_t output) const { return (classes_ - outputs() + output) * stride_; }
+  [[nodiscard]] std::size_t start_of(std::size_t output) const {
+    return (classes_ - outputs() + output) * stride_;
+  }
 
   std::size_t classes_;
   std::size_t stride_;

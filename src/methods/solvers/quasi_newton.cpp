@@ -19,7 +19,8 @@ void add_scaled(Vector& sum, double factor, const Vector& other) {
 
 class Minimizer {
  public:
-  Minimizer(const Objective& objective, Vector start, const Vector& l1_weights) : objective_(objective), l1_(l1_weights) {
+  Minimizer(const Objective& objective, Vector start, const Vector& l1_weights)
+      : objective_(objective), l1_(l1_weights) {
     here_ = evaluate(std::move(start));
   }
 
@@ -71,7 +72,8 @@ class Minimizer {
   [[nodiscard]] Vector steepest_slope() const {
     Vector slope = here_.gradient;
     for (std::size_t i = 0; i < l1_.size(); ++i) {
-      slope[i] += here_.point[i] != 0 ? std::copysign(l1_[i], here_.point[i]) : -std::clamp(slope[i], -l1_[i], l1_[i]);
+      slope[i] += here_.point[i] != 0 ? std::copysign(l1_[i], here_.point[i])
+                                      : -std::clamp(slope[i], -l1_[i], l1_[i]);
     }
     return slope;
   }
@@ -79,7 +81,8 @@ class Minimizer {
   /// Variables that L1 holds at zero take no part, so the memory is read as if they were not there.
   [[nodiscard]] Vector descent_direction(const Vector& slope) const {
     const auto hold = [&](Vector& vector) {
-      for (std::size_t i = 0; i < l1_.size(); ++i) vector[i] *= static_cast<double>(here_.point[i] != 0 || slope[i] != 0);
+      for (std::size_t i = 0; i < l1_.size(); ++i)
+        vector[i] *= static_cast<double>(here_.point[i] != 0 || slope[i] != 0);
     };
     Vector direction(slope.size());
     add_scaled(direction, -1, slope);
@@ -96,7 +99,8 @@ class Minimizer {
       for (double& part : direction) part *= norm > 0 ? history_.back().curvature / norm : 1;
     }
     for (std::size_t i = 0; i < history_.size(); ++i) {
-      add_scaled(direction, shares[i] - dot(history_[i].turn, direction) / history_[i].curvature, history_[i].move);
+      add_scaled(direction, shares[i] - dot(history_[i].turn, direction) / history_[i].curvature,
+                 history_[i].move);
     }
     hold(direction);
     return direction;
@@ -121,7 +125,8 @@ class Minimizer {
 
 }  // namespace
 
-std::vector<double> minimize(const Objective& objective, std::vector<double> start, const MinimizeOptions& options) {
+std::vector<double> minimize(const Objective& objective, std::vector<double> start,
+                             const MinimizeOptions& options) {
   Minimizer minimizer(objective, std::move(start), options.l1_weights);
   for (std::size_t steps = 0; steps < options.most_steps && minimizer.step(options.tolerance);) ++steps;
   return std::move(minimizer).point();

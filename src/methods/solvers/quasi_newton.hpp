@@ -15,6 +15,7 @@ struct MinimizeOptions {
 };
 
 /// Limited-memory BFGS. With L1 terms it is the orthant-wise form of Andrew and Gao (2007).
-std::vector<double> minimize(const Objective& objective, std::vector<double> start, const MinimizeOptions& options);
+std::vector<double> minimize(const Objective& objective, std::vector<double> start,
+                             const MinimizeOptions& options);
 
 }  // namespace seqsweep

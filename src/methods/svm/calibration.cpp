@@ -13,7 +13,9 @@ namespace {
 
 constexpr std::size_t kCalibrationFolds = 5;
 
-double logistic(double x) { return 1 / (1 + std::exp(-x)); }
+double logistic(double x) {
+  return 1 / (1 + std::exp(-x));
+}
 
 struct Sigmoid {
   double slope = 0;
@@ -30,7 +32,8 @@ Sigmoid fit_sigmoid(const TrainingView& view, const Scores& scores, std::size_t 
   const double high = (class_weights[label] + 1) / (class_weights[label] + 2);
   const double low = 1 / (total - class_weights[label] + 2);
   double largest = 0;
-  for (std::size_t row = 0; row < view.size(); ++row) largest = std::max(largest, std::abs(scores[row][label]));
+  for (std::size_t row = 0; row < view.size(); ++row)
+    largest = std::max(largest, std::abs(scores[row][label]));
   const double unit = largest > 0 ? largest / 4 : 1;
 
   const Objective loss = [&](const std::vector<double>& point, std::vector<double>& gradient) {
@@ -68,14 +71,17 @@ struct CalibratedModel : Model {
     return scores;
   }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, scorer, sigmoids); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_as<Model>(archive, *this, scorer, sigmoids);
+  }
 };
 
 }  // namespace
 
 ModelPointer fit_calibrated(const Classifier& scorer, const TrainingView& view, FitOptions options) {
   options.probabilities = false;
-  const Scores scores = out_of_fold_scores(view, kCalibrationFolds, options.child("calibration"), std::bind_front(&Classifier::fit, &scorer));
+  const Scores scores = out_of_fold_scores(view, kCalibrationFolds, options.child("calibration"),
+                                           std::bind_front(&Classifier::fit, &scorer));
   auto model = std::make_shared<CalibratedModel>();
   model->scorer = scorer.fit(view, options);
   for (std::size_t label = view.class_count == 2 ? 1 : 0; label < view.class_count; ++label) {

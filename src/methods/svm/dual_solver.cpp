@@ -18,74 +18,76 @@ namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t kMostRounds = 100'000;
-const double INNER=atof(getenv("INNER")?getenv("INNER"):"0.1"); const std::size_t SIDE=atoi(getenv("SIDE")?getenv("SIDE"):"64"), SETSIZE=atoi(getenv("SETSIZE")?getenv("SETSIZE"):"256");
+constexpr std::size_t kLargestSet = 3 * kSvmStrands;
 
 class Solver {
  public:
   Solver(const FeatureMatrix& features, std::span<const float> signed_caps, const KernelFunction& kernel)
-      : caps_(signed_caps), rows_(features, features, kernel), coefficients_(caps_.size()), errors_(caps_.size()), is_chosen_(caps_.size()) {
-    for (std::size_t row = 0; row < caps_.size(); ++row) errors_[row] = caps_[row] > 0 ? -1 : 1;
+      : caps_(signed_caps),
+        rows_(features, features, kernel),
+        coefficients_(caps_.size()),
+        errors_(round_up(caps_.size(), kSvmStrands)),
+        bars_to_rise_(errors_.size(), kInfinity),
+        bars_to_fall_(errors_.size(), kInfinity),
+        is_chosen_(caps_.size()) {
+    for (std::size_t row = 0; row < caps_.size(); ++row) {
+      errors_[row] = caps_[row] > 0 ? -1 : 1;
+      set_coefficient(row, 0);
+    }
   }
 
   DualSolution solve(double tolerance) && {
     for (std::size_t round = 0;; ++round) {
       const double violation = find_violators();
-      if (std::isnan(violation) || std::isinf(dot_errors())) throw std::overflow_error("the SVM's kernel overflowed; scale the features");
       if (violation < tolerance) break;
-      if (round == kMostRounds) throw std::runtime_error("the SVM did not converge; scale the features, or lower c");
+      if (round == kMostRounds)
+        throw std::runtime_error("the SVM did not converge; scale the features, or lower c");
       choose_working_set();
-      if (!optimize_working_set(std::max(tolerance * 0.9, violation * INNER))) break;
+      if (!optimize_working_set(std::max(0.9 * tolerance, 0.1 * violation))) break;
     }
     const double intercept = find_intercept();
     return {std::move(coefficients_), intercept};
   }
 
  private:
-  using Ranked = std::pair<float, std::uint32_t>;
-
   [[nodiscard]] double highest(std::size_t row) const { return std::max(caps_[row], 0.0F); }
   [[nodiscard]] double lowest(std::size_t row) const { return std::min(caps_[row], 0.0F); }
-  [[nodiscard]] bool can_rise(std::size_t row) const { return coefficients_[row] < highest(row); }
-  [[nodiscard]] bool can_fall(std::size_t row) const { return coefficients_[row] > lowest(row); }
-  [[nodiscard]] double dot_errors() const { return std::reduce(errors_.begin(), errors_.end()); }
+  [[nodiscard]] bool is_free(std::size_t row) const { return bars_to_rise_[row] + bars_to_fall_[row] == 0; }
 
-  /// At the optimum no row that can rise has a lower error than a row that can fall. Returns the worst breach.
+  void set_coefficient(std::size_t row, double value) {
+    coefficients_[row] = value;
+    bars_to_rise_[row] = value < highest(row) ? 0 : kInfinity;
+    bars_to_fall_[row] = value > lowest(row) ? 0 : kInfinity;
+  }
+
+  /// At the optimum no row that can rise has a lower error than a row that can fall. Returns the worst
+  /// breach.
   double find_violators() {
-    lowest_rising_ = kInfinity;
-    highest_falling_ = -kInfinity;
-    for (std::size_t row = 0; row < caps_.size(); ++row) {
-      lowest_rising_ = std::min(lowest_rising_, can_rise(row) ? errors_[row] : kInfinity);
-      highest_falling_ = std::max(highest_falling_, can_fall(row) ? errors_[row] : -kInfinity);
-    }
+    if (!std::isfinite(std::reduce(errors_.begin(), errors_.end())))
+      throw std::overflow_error("the SVM's kernel overflowed; scale the features");
+    svm_kernels().best_of_strands(errors_, bars_to_rise_.data(), -1, rising_);
+    svm_kernels().best_of_strands(errors_, bars_to_fall_.data(), 1, falling_);
+    lowest_rising_ = -std::ranges::max(rising_.values);
+    highest_falling_ = std::ranges::max(falling_.values);
     return highest_falling_ - lowest_rising_;
   }
 
-  void add_violators(bool rising, std::size_t count) {
-    ranked_.clear();
-    for (std::uint32_t row = 0; row < caps_.size(); ++row) {
-      const double breach = rising ? highest_falling_ - errors_[row] : errors_[row] - lowest_rising_;
-      if (breach > 0 && (rising ? can_rise(row) : can_fall(row)) && is_chosen_[row] == 0) ranked_.emplace_back(-breach, row);
-    }
-    const auto end = ranked_.begin() + static_cast<std::ptrdiff_t>(std::min(count, ranked_.size()));
-    std::ranges::nth_element(ranked_, end);
-    std::sort(ranked_.begin(), end);
-    std::for_each(ranked_.begin(), end, [&](const Ranked& entry) { choose(entry.second); });
-  }
-
   void choose(std::uint32_t row) {
-    chosen_.push_back(row);
-    is_chosen_[row] = 1;
+    if (std::exchange(is_chosen_[row], 1) == 0) chosen_.push_back(row);
   }
 
-  /// The worst violators on each side, and rows of the last set that are off their bounds, which keeps
-  /// the search from going back and forth.
+  /// Each strand's worst violator on each side, which needs no sorting. Rows of the last set that are off
+  /// their bounds join them, and keep the search from going back and forth.
   void choose_working_set() {
     const Indices previous = std::exchange(chosen_, {});
     for (const std::uint32_t row : previous) is_chosen_[row] = 0;
-    add_violators(true, SIDE);
-    add_violators(false, SIDE);
+    for (std::size_t strand = 0; strand < kSvmStrands; ++strand) {
+      if (-rising_.values[strand] < highest_falling_)
+        choose(static_cast<std::uint32_t>(rising_.rows[strand]));
+      if (falling_.values[strand] > lowest_rising_) choose(static_cast<std::uint32_t>(falling_.rows[strand]));
+    }
     for (const std::uint32_t row : previous) {
-      if (chosen_.size() < SETSIZE && is_chosen_[row] == 0 && can_rise(row) && can_fall(row)) choose(row);
+      if (chosen_.size() < kLargestSet && is_free(row)) choose(row);
     }
   }
 
@@ -111,17 +113,18 @@ class Solver {
     Indices moved;
     std::vector<float> changes;
     for (std::size_t i = 0; i < set_.size; ++i) {
-      const double change = set_.coefficient[i] - std::exchange(coefficients_[chosen_[i]], set_.coefficient[i]);
+      const double change = set_.coefficient[i] - coefficients_[chosen_[i]];
       if (change == 0) continue;
+      set_coefficient(chosen_[i], set_.coefficient[i]);
       moved.push_back(chosen_[i]);
       changes.push_back(static_cast<float>(change));
     }
-    rows_.add_rows(moved, changes, errors_);
+    rows_.add_rows(moved, changes, std::span(errors_).first(caps_.size()));
     return !moved.empty();
   }
 
   [[nodiscard]] double find_intercept() const {
-    const Indices free = indices_where(caps_.size(), [&](std::size_t row) { return can_rise(row) && can_fall(row); });
+    const Indices free = indices_where(caps_.size(), [&](std::size_t row) { return is_free(row); });
     if (free.empty()) return -(lowest_rising_ + highest_falling_) / 2;
     const std::vector<double> errors = take(errors_, free);
     return -std::accumulate(errors.begin(), errors.end(), 0.0) / static_cast<double>(free.size());
@@ -131,17 +134,22 @@ class Solver {
   KernelRows rows_;
   std::vector<double> coefficients_;
   std::vector<double> errors_;
+  std::vector<double> bars_to_rise_;  // Zero, or infinity at that bound.
+  std::vector<double> bars_to_fall_;
+  StrandBest rising_{};
+  StrandBest falling_{};
   double lowest_rising_ = 0;
   double highest_falling_ = 0;
   Indices chosen_;
   std::vector<std::uint8_t> is_chosen_;
-  std::vector<Ranked> ranked_;
+
   WorkingSet set_;
 };
 
 }  // namespace
 
-DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps, const KernelFunction& kernel, double tolerance) {
+DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps,
+                            const KernelFunction& kernel, double tolerance) {
   return Solver(features, signed_caps, kernel).solve(tolerance);
 }
 

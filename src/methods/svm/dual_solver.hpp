@@ -11,6 +11,7 @@ struct DualSolution {
 };
 
 /// Solves libsvm's two-class problem, with its stopping rule. `signed_caps` is as for solve_linear_svm().
-DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps, const KernelFunction& kernel, double tolerance);
+DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps,
+                            const KernelFunction& kernel, double tolerance);
 
 }  // namespace seqsweep

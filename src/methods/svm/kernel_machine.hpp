@@ -6,6 +6,7 @@
 namespace seqsweep {
 
 /// A one-against-one SVM, solved in its dual. With the linear kernel the result is a LinearMachine.
-ModelPointer fit_kernel_machine(const TrainingView& view, const KernelFunction& kernel, double c, double tolerance);
+ModelPointer fit_kernel_machine(const TrainingView& view, const KernelFunction& kernel, double c,
+                                double tolerance);
 
 }  // namespace seqsweep

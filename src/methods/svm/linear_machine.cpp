@@ -8,7 +8,6 @@ ModelPointer fit_linear_machine(const TrainingView& view, double c, double relat
   auto model = std::make_shared<LinearMachine>();
   model->class_count = view.class_count;
   for (const ClassPair& pair : class_pairs(view, c)) {
-    
     model->pairs.push_back(solve_linear_svm(pair.features(view), pair.signed_caps, relative_gap));
   }
   return model;

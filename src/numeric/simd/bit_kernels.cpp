@@ -136,14 +136,15 @@ HWY_INLINE void count_bits(const std::uint64_t* ones, std::size_t one_stride, co
   for (std::size_t i = 0; i < kOnes; ++i) results[i] = hn::BitCast(kDoubles, counts[i]) - base;
 }
 
-void column_products(const std::uint64_t* columns, std::size_t blocks, std::size_t block_stride, std::size_t count,
-                     double scale, double* products, std::size_t product_stride) {
+void column_products(const std::uint64_t* columns, std::size_t blocks, std::size_t block_stride,
+                     std::size_t count, double scale, double* products, std::size_t product_stride) {
   std::array<Doubles, 4> shared;
   for (std::size_t i = 0; i < count; i += shared.size()) {
     for (std::size_t j = i - i % kDoubleLanes; j < count; j += kDoubleLanes) {
       count_bits<true>(columns + i, block_stride, columns + j, block_stride, blocks, shared);
       for (std::size_t row = 0; row < shared.size(); ++row) {
-        hn::Store(shared[row] * hn::Set(kDoubles, scale), kDoubles, products + (i + row) * product_stride + j);
+        hn::Store(shared[row] * hn::Set(kDoubles, scale), kDoubles,
+                  products + (i + row) * product_stride + j);
       }
     }
   }
@@ -153,22 +154,26 @@ void count_pairs(const std::uint64_t* row, std::size_t words, const std::uint64_
                  bool in_both, float* results) {
   std::array<Doubles, 1> counts;
   for (std::size_t i = 0; i < count; i += kDoubleLanes) {
-    in_both ? count_bits<true>(row, 1, others + i, count, words, counts) : count_bits<false>(row, 1, others + i, count, words, counts);
+    in_both ? count_bits<true>(row, 1, others + i, count, words, counts)
+            : count_bits<false>(row, 1, others + i, count, words, counts);
     hn::StoreU(hn::DemoteTo(kHalfFloats, counts[0]), kHalfFloats, results + i);
   }
 }
 
-void spread_columns(const std::uint64_t* columns, std::size_t block_stride, std::size_t count, std::size_t rows, float* values) {
+void spread_columns(const std::uint64_t* columns, std::size_t block_stride, std::size_t count,
+                    std::size_t rows, float* values) {
   for (std::size_t column = 0; column < count; ++column) {
     for (std::size_t row = 0; row < rows; row += kFloatLanes, values += kFloatLanes) {
       const auto* bytes = reinterpret_cast<const std::uint8_t*>(columns + row / 64 * block_stride + column);
-      hn::StoreU(add_where_set(hn::Zero(kFloats), hn::Set(kFloats, 1), bytes, row % 64 / kFloatLanes), kFloats, values);
+      hn::StoreU(add_where_set(hn::Zero(kFloats), hn::Set(kFloats, 1), bytes, row % 64 / kFloatLanes),
+                 kFloats, values);
     }
   }
 }
 
 const BitKernels* kernel_table() {
-  static constexpr BitKernels kTable{transpose_tiles, multiply, add_rows, column_products, count_pairs, spread_columns};
+  static constexpr BitKernels kTable{transpose_tiles, multiply,    add_rows,
+                                     column_products, count_pairs, spread_columns};
   return &kTable;
 }
 

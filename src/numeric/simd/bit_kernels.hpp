@@ -25,7 +25,8 @@ struct BitKernels {
                       std::size_t count, bool in_both, float* results);
 
   /// From the layout of bit_columns() to `rows` floats a column, a padded number.
-  void (*spread_columns)(const std::uint64_t* columns, std::size_t block_stride, std::size_t count, std::size_t rows, float* values);
+  void (*spread_columns)(const std::uint64_t* columns, std::size_t block_stride, std::size_t count,
+                         std::size_t rows, float* values);
 };
 
 const BitKernels& bit_kernels();

@@ -15,8 +15,14 @@ namespace {
 class Trial {
  public:
   Trial(const HingeRows& rows, float step)
-      : sign_(rows.sign.data()), cap_(rows.cap.data()), shortfall_(rows.shortfall.data()), direction_(rows.direction.data()),
-        anchor_(rows.anchor.data()), multiplier_(rows.multiplier.data()), step_(step), penalty_(rows.penalty) {}
+      : sign_(rows.sign.data()),
+        cap_(rows.cap.data()),
+        shortfall_(rows.shortfall.data()),
+        direction_(rows.direction.data()),
+        anchor_(rows.anchor.data()),
+        multiplier_(rows.multiplier.data()),
+        step_(step),
+        penalty_(rows.penalty) {}
 
   struct Rows {
     Floats sign;
@@ -33,10 +39,17 @@ class Trial {
     const Floats sign = hn::Load(kFloats, sign_ + first);
     const Floats cap = hn::Load(kFloats, cap_ + first);
     const Floats direction = sign * hn::Load(kFloats, direction_ + first);
-    const Floats shortfall = hn::NegMulAdd(hn::Set(kFloats, step_), direction, hn::Load(kFloats, shortfall_ + first));
+    const Floats shortfall =
+        hn::NegMulAdd(hn::Set(kFloats, step_), direction, hn::Load(kFloats, shortfall_ + first));
     const Floats free = hn::MulAdd(hn::Set(kFloats, penalty_), shortfall, hn::Load(kFloats, anchor_ + first));
     const Floats multiplier = hn::Min(hn::Max(free, zero), cap);
-    return {sign, cap, direction, shortfall, multiplier, multiplier - hn::Load(kFloats, multiplier_ + first), hn::And(free > zero, free < cap)};
+    return {sign,
+            cap,
+            direction,
+            shortfall,
+            multiplier,
+            multiplier - hn::Load(kFloats, multiplier_ + first),
+            hn::And(free > zero, free < cap)};
   }
 
  private:
@@ -92,7 +105,8 @@ HingeTotals move(HingeRows& rows, float step) {
     changed = append_places(changed_bits, first, changed);
     curved = append_places(curved_bits, first, curved);
   }
-  return {sum_of(loss), sum_of(slackness), sum_of(total_change), IndexSpan(rows.changed.data(), changed), IndexSpan(rows.curved.data(), curved)};
+  return {sum_of(loss), sum_of(slackness), sum_of(total_change), IndexSpan(rows.changed.data(), changed),
+          IndexSpan(rows.curved.data(), curved)};
 }
 
 HingeSlope slope_at(const HingeRows& rows, float step) {
@@ -102,7 +116,8 @@ HingeSlope slope_at(const HingeRows& rows, float step) {
   for (std::size_t i = 0, count = rows.sign.size(); i < count; i += kFloatLanes) {
     const Trial::Rows next = trial.at(i);
     descent = hn::MulAdd(next.rise, next.signed_direction, descent);
-    curvature = hn::MulAdd(hn::IfThenElseZero(next.is_curved, next.signed_direction), next.signed_direction, curvature);
+    curvature = hn::MulAdd(hn::IfThenElseZero(next.is_curved, next.signed_direction), next.signed_direction,
+                           curvature);
   }
   return {sum_of(descent), rows.penalty * sum_of(curvature)};
 }

@@ -15,7 +15,7 @@ struct HingeRows {
   Aligned<float> anchor;      ///< The multiplier that the current smoothing is centred on.
   Aligned<float> multiplier;  ///< anchor + penalty * shortfall, clamped to [0, cap].
   Aligned<float> change;      ///< Of sign * multiplier, in the last move.
-  Indices changed;  ///< Room for the two lists in HingeTotals, with a block to spare.
+  Indices changed;            ///< Room for the two lists in HingeTotals, with a block to spare.
   Indices curved;
   float penalty = 0;
 };

@@ -1,6 +1,5 @@
 #include "numeric/simd/loss_kernels.hpp"
 
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/simd/loss_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -20,7 +19,8 @@ double cross_entropy(const LossTargets& targets, const float* logits, float* gra
     const auto label = hn::LoadU(kIndices, labels + first);
     const Floats weight = hn::LoadU(kFloats, weights + first);
     Floats highest = hn::LoadU(kFloats, logits + first);
-    for (std::size_t i = 1; i < classes; ++i) highest = hn::Max(highest, hn::LoadU(kFloats, logits + i * rows + first));
+    for (std::size_t i = 1; i < classes; ++i)
+      highest = hn::Max(highest, hn::LoadU(kFloats, logits + i * rows + first));
     Floats total = hn::Zero(kFloats);
     Floats true_logit = hn::Zero(kFloats);
     for (std::uint32_t i = 0; i < classes; ++i) {
@@ -33,7 +33,8 @@ double cross_entropy(const LossTargets& targets, const float* logits, float* gra
     const Floats scale = weight / total;
     for (std::uint32_t i = 0; i < classes; ++i) {
       const Floats truth = hn::IfThenElseZero(hn::RebindMask(kFloats, label == hn::Set(kIndices, i)), total);
-      hn::StoreU((hn::LoadU(kFloats, gradient + i * rows + first) - truth) * scale, kFloats, gradient + i * rows + first);
+      hn::StoreU((hn::LoadU(kFloats, gradient + i * rows + first) - truth) * scale, kFloats,
+                 gradient + i * rows + first);
     }
     add_to_doubles(weight * (hn::Log(kFloats, total) - true_logit), losses.data());
   }
@@ -54,6 +55,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace seqsweep {
 HWY_EXPORT(kernel_table);
-const LossKernels& loss_kernels() { return *HWY_DYNAMIC_DISPATCH(kernel_table)(); }
+const LossKernels& loss_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
+}
 }  // namespace seqsweep
 #endif

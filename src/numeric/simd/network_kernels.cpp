@@ -1,6 +1,5 @@
 #include "numeric/simd/network_kernels.hpp"
 
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/simd/network_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -28,12 +27,14 @@ HWY_INLINE Floats slope(Activation activation, Floats y) {
 }
 
 void activate(Activation activation, const float* inputs, std::size_t count, float* outputs) {
-  for (std::size_t i = 0; i < count; i += kFloatLanes) hn::Store(activated(activation, hn::Load(kFloats, inputs + i)), kFloats, outputs + i);
+  for (std::size_t i = 0; i < count; i += kFloatLanes)
+    hn::Store(activated(activation, hn::Load(kFloats, inputs + i)), kFloats, outputs + i);
 }
 
 void pass_back(Activation activation, const float* outputs, std::size_t count, float* gradient) {
   for (std::size_t i = 0; i < count; i += kFloatLanes) {
-    hn::Store(hn::Load(kFloats, gradient + i) * slope(activation, hn::Load(kFloats, outputs + i)), kFloats, gradient + i);
+    hn::Store(hn::Load(kFloats, gradient + i) * slope(activation, hn::Load(kFloats, outputs + i)), kFloats,
+              gradient + i);
   }
 }
 
@@ -44,7 +45,9 @@ float sum(const float* values, std::size_t count) {
 }
 
 /// The weights and state of a dead unit decay towards subnormal numbers, which some CPUs are very slow with.
-HWY_INLINE Floats flushed(Floats values, float least) { return hn::IfThenZeroElse(hn::Abs(values) < hn::Set(kFloats, least), values); }
+HWY_INLINE Floats flushed(Floats values, float least) {
+  return hn::IfThenZeroElse(hn::Abs(values) < hn::Set(kFloats, least), values);
+}
 
 HWY_INLINE Floats blend(Floats old, Floats fresh, float memory) {
   return hn::MulAdd(old, hn::Set(kFloats, memory), fresh * hn::Set(kFloats, 1 - memory));
@@ -72,17 +75,20 @@ HWY_INLINE Floats direction(const DescentStep& step, Floats gradient, Floats& fi
   return first / (hn::Sqrt(second) + epsilon);
 }
 
-float descend(const DescentStep& settings, const float* gradient, std::size_t count, float* parameters, float* first, float* second) {
+float descend(const DescentStep& settings, const float* gradient, std::size_t count, float* parameters,
+              float* first, float* second) {
   const DescentStep step = settings;
   Floats squares = hn::Zero(kFloats);
   for (std::size_t i = 0; i < count; i += kFloatLanes) {
     const Floats values = hn::Load(kFloats, parameters + i);
     Floats first_state = hn::Load(kFloats, first + i);
     Floats second_state = hn::Load(kFloats, second + i);
-    const Floats whole = flushed(hn::MulAdd(values, hn::Set(kFloats, step.decay), hn::Load(kFloats, gradient + i)), 1e-15F);
+    const Floats whole =
+        flushed(hn::MulAdd(values, hn::Set(kFloats, step.decay), hn::Load(kFloats, gradient + i)), 1e-15F);
     const Floats change = direction(step, whole, first_state, second_state);
     squares = hn::MulAdd(values, values, squares);
-    hn::Store(flushed(hn::NegMulAdd(change, hn::Set(kFloats, step.rate), values), 1e-15F), kFloats, parameters + i);
+    hn::Store(flushed(hn::NegMulAdd(change, hn::Set(kFloats, step.rate), values), 1e-15F), kFloats,
+              parameters + i);
     hn::Store(flushed(first_state, 1e-30F), kFloats, first + i);
     hn::Store(flushed(second_state, 1e-30F), kFloats, second + i);
   }
@@ -101,6 +107,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace seqsweep {
 HWY_EXPORT(kernel_table);
-const NetworkKernels& network_kernels() { return *HWY_DYNAMIC_DISPATCH(kernel_table)(); }
+const NetworkKernels& network_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
+}
 }  // namespace seqsweep
 #endif

@@ -30,7 +30,8 @@ struct NetworkKernels {
   float (*sum)(const float* values, std::size_t count);
 
   /// `first` and `second` hold the rule's state. Returns the sum of the squared parameters before the step.
-  float (*descend)(const DescentStep& step, const float* gradient, std::size_t count, float* parameters, float* first, float* second);
+  float (*descend)(const DescentStep& step, const float* gradient, std::size_t count, float* parameters,
+                   float* first, float* second);
 };
 
 const NetworkKernels& network_kernels();

@@ -16,11 +16,29 @@ namespace {
 
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
+void best_of_strands(std::span<const double> errors, const double* bars, double sign, StrandBest& best) {
+  for (std::size_t strand = 0; strand < kSvmStrands; strand += kDoubleLanes) {
+    Doubles values = hn::Set(kDoubles, -kInfinity);
+    Doubles rows = hn::Iota(kDoubles, static_cast<double>(strand));
+    Doubles best_rows = rows;
+    for (std::size_t i = strand; i < errors.size();
+         i += kSvmStrands, rows += hn::Set(kDoubles, kSvmStrands)) {
+      const Doubles offered =
+          hn::MulSub(hn::LoadU(kDoubles, &errors[i]), hn::Set(kDoubles, sign), hn::LoadU(kDoubles, bars + i));
+      best_rows = hn::IfThenElse(offered > values, rows, best_rows);
+      values = hn::Max(offered, values);
+    }
+    hn::StoreU(values, kDoubles, &best.values[strand]);
+    hn::StoreU(best_rows, kDoubles, &best.rows[strand]);
+  }
+}
+
 template <KernelFunction::Kind kKind>
 HWY_INLINE Floats kernel_values(const KernelFunction& kernel, Floats measures) {
   using enum KernelFunction::Kind;
   if constexpr (kKind == linear) return measures;
-  if constexpr (kKind == rbf) return power_of_two(measures * hn::Set(kFloats, -kernel.gamma * std::numbers::log2e_v<float>));
+  if constexpr (kKind == rbf)
+    return power_of_two(measures * hn::Set(kFloats, -kernel.gamma * std::numbers::log2e_v<float>));
   const Floats base = hn::MulAdd(measures, hn::Set(kFloats, kernel.gamma), hn::Set(kFloats, kernel.coef0));
   if constexpr (kKind == sigmoid) return hyperbolic_tangent(base);
   Floats power = base;
@@ -36,7 +54,8 @@ struct Loops {
     }
   }
 
-  static void add_rows(KernelFunction kernel, const float* const* measures, const float* weights, std::size_t count, double* sums) {
+  static void add_rows(KernelFunction kernel, const float* const* measures, const float* weights,
+                       std::size_t count, double* sums) {
     std::array<const float*, kRowsAtOnce> rows;
     std::array<float, kRowsAtOnce> factors;
     std::copy_n(measures, kRowsAtOnce, rows.begin());
@@ -45,7 +64,8 @@ struct Loops {
       Floats sum = hn::Zero(kFloats);
       HWY_UNROLL(4)
       for (std::size_t row = 0; row < kRowsAtOnce; ++row) {
-        sum = hn::MulAdd(kernel_values<kKind>(kernel, hn::LoadU(kFloats, rows[row] + i)), hn::Set(kFloats, factors[row]), sum);
+        sum = hn::MulAdd(kernel_values<kKind>(kernel, hn::LoadU(kFloats, rows[row] + i)),
+                         hn::Set(kFloats, factors[row]), sum);
       }
       add_to_doubles(sum, sums + i);
     }
@@ -64,7 +84,8 @@ void apply(const KernelFunction& kernel, const float* measures, std::size_t coun
   for_kind(kernel, [&](auto loops) { loops.apply(kernel, measures, count, values); });
 }
 
-void add_rows(const KernelFunction& kernel, const float* const* measures, const float* weights, std::size_t count, double* sums) {
+void add_rows(const KernelFunction& kernel, const float* const* measures, const float* weights,
+              std::size_t count, double* sums) {
   for_kind(kernel, [&](auto loops) { loops.add_rows(kernel, measures, weights, count, sums); });
 }
 
@@ -74,7 +95,9 @@ struct Greatest {
   Floats places;
   Floats next_places;
 
-  static HWY_INLINE Greatest start() { return {hn::Set(kFloats, -kInfinity), hn::Zero(kFloats), hn::Iota(kFloats, 0)}; }
+  static HWY_INLINE Greatest start() {
+    return {hn::Set(kFloats, -kInfinity), hn::Zero(kFloats), hn::Iota(kFloats, 0)};
+  }
 
   HWY_INLINE void offer(Floats offered) {
     places = hn::IfThenElse(offered > values, next_places, places);
@@ -114,8 +137,10 @@ void optimize(WorkingSet& set, float tolerance, std::size_t most_steps) {
     // The last step's effect on the errors, and the row with the lowest error that can rise.
     Greatest lowest = Greatest::start();
     for (std::size_t i = 0; i < stride; i += kFloatLanes) {
-      const Floats effect = hn::Load(kFloats, gram + rising * stride + i) - hn::Load(kFloats, gram + falling * stride + i);
-      const Floats error = hn::MulAdd(effect, hn::Set(kFloats, static_cast<float>(step)), hn::Load(kFloats, errors + i));
+      const Floats effect =
+          hn::Load(kFloats, gram + rising * stride + i) - hn::Load(kFloats, gram + falling * stride + i);
+      const Floats error =
+          hn::MulAdd(effect, hn::Set(kFloats, static_cast<float>(step)), hn::Load(kFloats, errors + i));
       hn::Store(error, kFloats, errors + i);
       lowest.offer(hn::Neg(error + hn::Load(kFloats, bar_to_rise + i)));
     }
@@ -125,17 +150,20 @@ void optimize(WorkingSet& set, float tolerance, std::size_t most_steps) {
     Greatest gain = Greatest::start();
     Floats widest = hn::Zero(kFloats);
     for (std::size_t i = 0; i < stride; i += kFloatLanes) {
-      const Floats above = hn::Load(kFloats, errors + i) - hn::Load(kFloats, bar_to_fall + i) - hn::Set(kFloats, errors[rising]);
+      const Floats above = hn::Load(kFloats, errors + i) - hn::Load(kFloats, bar_to_fall + i) -
+                           hn::Set(kFloats, errors[rising]);
       const Floats gap = hn::Max(above, hn::Zero(kFloats));
-      const Floats curvature = hn::NegMulAdd(hn::Set(kFloats, 2), hn::Load(kFloats, gram + rising * stride + i),
-                                             hn::Load(kFloats, diagonal + i) + hn::Set(kFloats, diagonal[rising]));
+      const Floats curvature =
+          hn::NegMulAdd(hn::Set(kFloats, 2), hn::Load(kFloats, gram + rising * stride + i),
+                        hn::Load(kFloats, diagonal + i) + hn::Set(kFloats, diagonal[rising]));
       widest = hn::Max(widest, gap);
       gain.offer(gap * gap / hn::Max(curvature, hn::Set(kFloats, kLeastCurvature)));
     }
     if (!(hn::GetLane(hn::MaxOfLanes(kFloats, widest)) >= tolerance)) return;
     falling = gain.place();
 
-    const float curvature = std::max(diagonal[rising] + diagonal[falling] - 2 * gram[rising * stride + falling], kLeastCurvature);
+    const float curvature =
+        std::max(diagonal[rising] + diagonal[falling] - 2 * gram[rising * stride + falling], kLeastCurvature);
     const double room_above = set.highest[rising] - set.coefficient[rising];
     const double room_below = set.coefficient[falling] - set.lowest[falling];
     step = std::min({double{(errors[falling] - errors[rising]) / curvature}, room_above, room_below});
@@ -147,7 +175,7 @@ void optimize(WorkingSet& set, float tolerance, std::size_t most_steps) {
 }
 
 const SvmKernels* kernel_table() {
-  static constexpr SvmKernels kTable{apply, add_rows, optimize};
+  static constexpr SvmKernels kTable{best_of_strands, apply, add_rows, optimize};
   return &kTable;
 }
 
@@ -158,6 +186,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace seqsweep {
 HWY_EXPORT(kernel_table);
-const SvmKernels& svm_kernels() { return *HWY_DYNAMIC_DISPATCH(kernel_table)(); }
+const SvmKernels& svm_kernels() {
+  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
+}
 }  // namespace seqsweep
 #endif

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "numeric/kernel_function.hpp"
 #include "seqsweep/feature_matrix.hpp"
 
@@ -14,20 +16,32 @@ struct WorkingSet {
   std::size_t stride = 0;
   Aligned<float> gram;
   Aligned<float> diagonal;
-  Aligned<float> error;              ///< The row's score without intercept, less its sign.
-  std::vector<double> coefficient;   ///< Sign times multiplier, between `lowest` and `highest`.
+  Aligned<float> error;             ///< The row's score without intercept, less its sign.
+  std::vector<double> coefficient;  ///< Sign times multiplier, between `lowest` and `highest`.
   std::vector<double> lowest;
   std::vector<double> highest;
   Aligned<float> bar_to_rise;  ///< Scratch: zero, or infinity at that bound.
   Aligned<float> bar_to_fall;
 };
 
+/// Rows are dealt into this many strands, by their number.
+inline constexpr std::size_t kSvmStrands = 64;
+
+struct StrandBest {
+  std::array<double, kSvmStrands> values;
+  std::array<double, kSvmStrands> rows;
+};
+
 struct SvmKernels {
+  /// The greatest of sign * error - bar in each strand. There is a whole number of rows for each.
+  void (*best_of_strands)(std::span<const double> errors, const double* bars, double sign, StrandBest& best);
+
   /// Turns `count` measures, a padded number, into kernel values.
   void (*apply)(const KernelFunction& kernel, const float* measures, std::size_t count, float* values);
 
   /// sums += the kernel values of kRowsAtOnce rows of measures, each times its weight.
-  void (*add_rows)(const KernelFunction& kernel, const float* const* measures, const float* weights, std::size_t count, double* sums);
+  void (*add_rows)(const KernelFunction& kernel, const float* const* measures, const float* weights,
+                   std::size_t count, double* sums);
 
   /// Sequential minimal optimization, with the second-order choice of pairs of Fan, Chen and Lin (2005),
   /// until no pair's errors differ by `tolerance`, or for `most_steps`.

@@ -54,11 +54,14 @@ HWY_INLINE Floats power_of_two(Floats x) {
   for (const float coefficient : {9.6715129e-3F, 5.5507336e-2F, 2.4022242e-1F, 6.9314698e-1F, 1.0F}) {
     power = hn::MulAdd(power, fraction, hn::Set(kFloats, coefficient));
   }
-  return hn::BitCast(kFloats, hn::BitCast(kIndices, power) + hn::ShiftLeft<23>(hn::BitCast(kIndices, shifted)));
+  return hn::BitCast(kFloats,
+                     hn::BitCast(kIndices, power) + hn::ShiftLeft<23>(hn::BitCast(kIndices, shifted)));
 }
 
 /// e^x for x <= 0.
-HWY_INLINE Floats decay(Floats x) { return power_of_two(x * hn::Set(kFloats, std::numbers::log2e_v<float>)); }
+HWY_INLINE Floats decay(Floats x) {
+  return power_of_two(x * hn::Set(kFloats, std::numbers::log2e_v<float>));
+}
 
 HWY_INLINE Floats hyperbolic_tangent(Floats x) {
   const Floats one = hn::Set(kFloats, 1);
