@@ -14,11 +14,15 @@ FOUR = {base: [int(base == other) for other in "ACGT"] for base in "ACGTN"}
 def read_table(path: Path, delimiter: str = ",") -> tuple[list[str], Array]:
     with path.open(newline="") as file:
         rows = list(csv.DictReader(file, delimiter=delimiter))
-    return [row["sequence"] for row in rows], np.unique([row["label"] for row in rows], return_inverse=True)[1]
+    return [row["sequence"] for row in rows], np.unique([row["label"] for row in rows], return_inverse=True)[
+        1
+    ]
 
 
 def read_core_promoters(folder: Path) -> tuple[list[str], Array]:
-    (training, y_training), (test, y_test) = (read_table(folder / f"data/core_promoters/{part}.csv") for part in ("train", "test"))
+    (training, y_training), (test, y_test) = (
+        read_table(folder / f"data/core_promoters/{part}.csv") for part in ("train", "test")
+    )
     return training + test, np.concatenate([y_training, y_test])
 
 
@@ -27,7 +31,9 @@ def read_classes(*paths: Path) -> tuple[list[str], Array]:
     for path in paths:
         text = path.read_text().upper()
         is_fasta = text.startswith(">")
-        classes.append(["".join(record.splitlines()[1:]) for record in text.split("\n>")] if is_fasta else text.split())
+        classes.append(
+            ["".join(record.splitlines()[1:]) for record in text.split("\n>")] if is_fasta else text.split()
+        )
     labels = np.repeat(np.arange(len(classes)), [len(members) for members in classes])
     return [sequence for members in classes for sequence in members], labels
 

@@ -43,7 +43,9 @@ class Run:
 
 
 def export(store: Path, table: str) -> list[dict[str, str]]:
-    text = subprocess.run([SEQSWEEP, "export", store, table], check=True, capture_output=True, text=True).stdout
+    text = subprocess.run(
+        [SEQSWEEP, "export", store, table], check=True, capture_output=True, text=True
+    ).stdout
     return list(csv.DictReader(io.StringIO(text)))
 
 
@@ -51,9 +53,20 @@ def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ())
     with tempfile.TemporaryDirectory() as scratch:
         job_file, store, memory = (Path(scratch, name) for name in ("job.toml", "store.h5", "memory"))
         job_file.write_text(job)
-        command = [*launcher, str(SEQSWEEP), "run", str(job_file), "-o", str(store), "--data-dir", str(folder)]
+        command = [
+            *launcher,
+            str(SEQSWEEP),
+            "run",
+            str(job_file),
+            "-o",
+            str(store),
+            "--data-dir",
+            str(folder),
+        ]
         start = time.perf_counter()
-        finished = subprocess.run(["time", "-f", "%M", "-o", memory, *command, *options], capture_output=True, text=True)
+        finished = subprocess.run(
+            ["time", "-f", "%M", "-o", memory, *command, *options], capture_output=True, text=True
+        )
         seconds = time.perf_counter() - start
         if finished.returncode != 0:
             raise RuntimeError(finished.stderr)
@@ -63,7 +76,9 @@ def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ())
             if row["metric"] == "accuracy":
                 run.accuracies.setdefault(row["pipeline"], []).append(float(row["value"]))
         for row in export(store, "timings"):
-            run.task_seconds[row["pipeline"]] = run.task_seconds.get(row["pipeline"], 0) + float(row["seconds"])
+            run.task_seconds[row["pipeline"]] = run.task_seconds.get(row["pipeline"], 0) + float(
+                row["seconds"]
+            )
         folds: dict[tuple[str, str], list[int]] = {}
         for row in export(store, "folds"):
             folds.setdefault((row["repeat"], row["fold"]), []).append(int(row["row"]))
@@ -71,7 +86,9 @@ def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ())
         return run
 
 
-def run_peer(make: MakeEstimator, x: Array, y: Array, test_rows: Sequence[Array]) -> tuple[float, list[float]]:
+def run_peer(
+    make: MakeEstimator, x: Array, y: Array, test_rows: Sequence[Array]
+) -> tuple[float, list[float]]:
     """Seconds to fit and predict all folds, and each one's accuracy. Encoding is not counted."""
     seconds, accuracies = 0.0, []
     for test in test_rows:

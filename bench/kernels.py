@@ -39,13 +39,17 @@ pipeline = { name = "svm", features = "one_hot", classifier = "svm" }
 
 def nested_grid(folder: Path) -> None:
     run = run_job(NESTED_JOB, folder, "--threads", "1")
-    sequences, y = read_classes(folder / "data/promoters/promoter.txt", folder / "data/promoters/non_promoter.txt")
+    sequences, y = read_classes(
+        folder / "data/promoters/promoter.txt", folder / "data/promoters/non_promoter.txt"
+    )
     x = kmer_frequencies(sequences, 4)
     inner = StratifiedKFold(5, shuffle=True, random_state=1)
     training = np.setdiff1d(np.arange(len(y)), run.test_rows[0])
     peers = {}
     for name, svc, sampled in (("GridSearchCV", SVC, 1), ("with intelex", sklearnex.svm.SVC, 5)):
-        search = GridSearchCV(svc(), GRID, cv=list(inner.split(x[training], y[training]))[:sampled], refit=False)
+        search = GridSearchCV(
+            svc(), GRID, cv=list(inner.split(x[training], y[training]))[:sampled], refit=False
+        )
         cells = search.fit(x[training], y[training]).cv_results_
         one_inner_fold = (cells["mean_fit_time"] + cells["mean_score_time"]).sum()
         refit = peer_result(partial(svc, **search.best_params_), x, y, run.test_rows)

@@ -41,7 +41,10 @@ def main() -> None:
     for name in arguments.names or BENCHMARKS:
         benchmark, needed = BENCHMARKS[name]
         if needed and not (arguments.data_dir / "data" / needed).is_dir():
-            print(f"Skipped {name}: no data/{needed} in {arguments.data_dir}. See docs/performance.md.", file=sys.stderr)
+            print(
+                f"Skipped {name}: no data/{needed} in {arguments.data_dir}. See docs/performance.md.",
+                file=sys.stderr,
+            )
             continue
         os.sched_setaffinity(0, all_cores if name == "cores" else {min(all_cores)})
         benchmark(arguments.data_dir.resolve())

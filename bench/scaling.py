@@ -9,7 +9,19 @@ from harness import ROOT, Result, print_rows, run_job
 
 ON_ONE_HOT = {
     "linear svm": '{ method = "svm", kernel = "linear" }',
-    **{method: f'"{method}"' for method in ("logistic", "lda", "knn", "naive_bayes", "decision_tree", "random_forest", "adaboost", "gradient_boosting")},
+    **{
+        method: f'"{method}"'
+        for method in (
+            "logistic",
+            "lda",
+            "knn",
+            "naive_bayes",
+            "decision_tree",
+            "random_forest",
+            "adaboost",
+            "gradient_boosting",
+        )
+    },
     "mlp, 10 epochs": '{ method = "mlp", max_iter = 10 }',
 }
 
@@ -21,7 +33,11 @@ def cores(_folder: Path) -> None:
     threads = run_job(job, ROOT / "jobs", *options, "--threads", "2")
     ranks = run_job(job, ROOT / "jobs", *options, launcher=["mpirun", "-n", "2"])
     for name, run in (("2 threads", threads), ("mpirun -n 2", ranks)):
-        print_rows(f"Splice, gwo-nb and gwo-tree, {name}", Result(run.seconds, run.result().accuracy), {"1 thread": Result(alone.seconds, alone.accuracy)})
+        print_rows(
+            f"Splice, gwo-nb and gwo-tree, {name}",
+            Result(run.seconds, run.result().accuracy),
+            {"1 thread": Result(alone.seconds, alone.accuracy)},
+        )
 
 
 def records(folder: Path) -> None:
@@ -33,5 +49,8 @@ def records(folder: Path) -> None:
             Path(scratch, f"{size}.csv").write_text("sequence,label\n" + "".join(lines))
         for name, classifier in ON_ONE_HOT.items():
             job = f'evaluation.folds = 5\npipeline = {{ name = "one", features = "one_hot", classifier = {classifier} }}\n'
-            few, many = (run_job(f'{job}data.file = "{size}.csv"', Path(scratch), "--threads", "1").result() for size in (5000, 50_000))
+            few, many = (
+                run_job(f'{job}data.file = "{size}.csv"', Path(scratch), "--threads", "1").result()
+                for size in (5000, 50_000)
+            )
             print_rows(f"5,000 core promoters, 5-fold, {name}", few, {"50,000": many})

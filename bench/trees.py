@@ -30,18 +30,30 @@ def peers_of(method: str, x: Array) -> dict[str, MakeEstimator]:
     if method == "gradient_boosting":
         peers: dict[str, MakeEstimator] = {
             "LightGBM": partial(light, max_depth=3, num_leaves=8),
-            "scikit-learn, histograms": partial(ensemble.HistGradientBoostingClassifier, max_depth=3, early_stopping=False),
+            "scikit-learn, histograms": partial(
+                ensemble.HistGradientBoostingClassifier, max_depth=3, early_stopping=False
+            ),
         }
         if len(x) < 10_000:
             peers["scikit-learn"] = ensemble.GradientBoostingClassifier
         return peers
     if method == "extra_trees":
-        return {"scikit-learn": ensemble.ExtraTreesClassifier, "intelex": sklearnex.ensemble.ExtraTreesClassifier}
+        return {
+            "scikit-learn": ensemble.ExtraTreesClassifier,
+            "intelex": sklearnex.ensemble.ExtraTreesClassifier,
+        }
     return {
         "scikit-learn": ensemble.RandomForestClassifier,
         "intelex": sklearnex.ensemble.RandomForestClassifier,
-        "LightGBM": partial(light, boosting_type="rf", subsample=0.632, subsample_freq=1, num_leaves=1024,
-                            min_child_samples=5, feature_fraction_bynode=x.shape[1] ** -0.5),
+        "LightGBM": partial(
+            light,
+            boosting_type="rf",
+            subsample=0.632,
+            subsample_freq=1,
+            num_leaves=1024,
+            min_child_samples=5,
+            feature_fraction_bynode=x.shape[1] ** -0.5,
+        ),
     }
 
 
@@ -55,10 +67,24 @@ def compare(name: str, header: str, features: str, x: Array, y: Array, folder: P
 
 def small(folder: Path) -> None:
     sequences, y = read_table(folder / "data/sp1/train.csv")
-    compare("SP1, 20 splits", SP1, '{ method = "one_hot", code = "two_bit" }', positional(sequences, TWO_BIT), y, folder)
+    compare(
+        "SP1, 20 splits",
+        SP1,
+        '{ method = "one_hot", code = "two_bit" }',
+        positional(sequences, TWO_BIT),
+        y,
+        folder,
+    )
 
 
 def large(folder: Path) -> None:
     sequences, y = read_core_promoters(folder)
     compare("Core promoters, one-hot", CORE_PROMOTERS, '"one_hot"', positional(sequences, FOUR), y, folder)
-    compare("Core promoters, 4-mers", CORE_PROMOTERS, '{ method = "kmer", k = 4 }', kmer_frequencies(sequences, 4), y, folder)
+    compare(
+        "Core promoters, 4-mers",
+        CORE_PROMOTERS,
+        '{ method = "kmer", k = 4 }',
+        kmer_frequencies(sequences, 4),
+        y,
+        folder,
+    )

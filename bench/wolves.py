@@ -44,7 +44,9 @@ def worst_excess(wolves: list[dict[str, Any]], x: Array, y: Array) -> float:
     """By how much an objective exceeds libsvm's at most, over subsets and class pairs."""
     excesses = []
     for wolf in wolves:
-        for (lower, upper), function in zip(itertools.combinations(range(3), 2), wolf["weights"], strict=True):
+        for (lower, upper), function in zip(
+            itertools.combinations(range(3), 2), wolf["weights"], strict=True
+        ):
             rows = (y == lower) | (y == upper)
             part, signs = x[rows][:, wolf["columns"]], np.where(y[rows] == upper, 1, -1)
             peer = SVC(kernel="linear").fit(part, signs)
@@ -53,10 +55,17 @@ def worst_excess(wolves: list[dict[str, Any]], x: Array, y: Array) -> float:
     return max(excesses)
 
 
-def time_peer(make: MakeEstimator, wolves: list[dict[str, Any]], training: tuple[Array, Array], validation: tuple[Array, Array]) -> Result:
+def time_peer(
+    make: MakeEstimator,
+    wolves: list[dict[str, Any]],
+    training: tuple[Array, Array],
+    validation: tuple[Array, Array],
+) -> Result:
     seconds, accuracy = 0.0, 0.0
     for wolf in wolves:
-        x_training, x_validation = (np.ascontiguousarray(x[:, wolf["columns"]]) for x, _ in (training, validation))
+        x_training, x_validation = (
+            np.ascontiguousarray(x[:, wolf["columns"]]) for x, _ in (training, validation)
+        )
         start = time.perf_counter()
         predicted = make().fit(x_training, training[1]).predict(x_validation)
         seconds += time.perf_counter() - start
@@ -68,12 +77,22 @@ def fitness(_folder: Path) -> None:
     sequences, y = read_table(ROOT / "jobs/data/splice/statlog.tsv", "\t")
     x = positional(sequences, STATLOG)
     for name, peers in PEERS.items():
-        command = [str(ROOT / "build/seqsweep_wolf_fitness"), str(ROOT / "jobs/splice-gwo.toml"), f"gwo-{name}"]
+        command = [
+            str(ROOT / "build/seqsweep_wolf_fitness"),
+            str(ROOT / "jobs/splice-gwo.toml"),
+            f"gwo-{name}",
+        ]
         pack = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
         wolves = pack["wolves"][::EVERY]
         training, validation = ((x[pack[part]], y[pack[part]]) for part in ("training", "validation"))
-        ours = Result(np.mean([wolf["seconds"] for wolf in wolves]), 1 - np.mean([wolf["error"] for wolf in wolves]))
+        ours = Result(
+            np.mean([wolf["seconds"] for wolf in wolves]), 1 - np.mean([wolf["error"] for wolf in wolves])
+        )
         ours.note = f"{len(wolves)} subsets, every {EVERY}th of a pack"
         if name == "svm":
             ours.note += f"; objective at most {worst_excess(wolves, *training):.2%} above libsvm's"
-        print_rows(f"Wolf, {name}", ours, {peer: time_peer(make, wolves, training, validation) for peer, make in peers.items()})
+        print_rows(
+            f"Wolf, {name}",
+            ours,
+            {peer: time_peer(make, wolves, training, validation) for peer, make in peers.items()},
+        )

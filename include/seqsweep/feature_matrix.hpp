@@ -2,16 +2,19 @@
 
 #include <bit>
 
+#include <boost/align/aligned_allocator.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
-#include "seqsweep/aligned.hpp"
 #include "seqsweep/digest.hpp"
 #include "seqsweep/indices.hpp"
 
 namespace seqsweep {
+
+template <class Number>
+using Aligned = std::vector<Number, boost::alignment::aligned_allocator<Number, 64>>;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace seqsweep {
 namespace {
@@ -83,6 +84,26 @@ Indices used_columns(const FeatureMatrix& matrix) {
   Indices used = indices_where(is_used.size(), [&](std::size_t column) { return is_used[column] != 0; });
   used.shrink_to_fit();
   return used;
+}
+
+FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& shifts) {
+  shifts.assign(matrix.columns(), 0);
+  if (matrix.storage() == Storage::bits || matrix.storage() == Storage::sparse) return matrix;
+  const ColumnMoments moments =
+      column_moments(matrix, all_indices(matrix.rows()), std::vector<float>(matrix.rows(), 1));
+  const auto is_near = [](double mean, double variance) {
+    return mean * mean <= 100 * variance || (variance == 0 && std::abs(mean) <= 1);
+  };
+  if (std::ranges::equal(moments.means, moments.variances, is_near)) return matrix;
+  shifts = moments.means;
+  FeatureData centred(Storage::reals, matrix.rows(), matrix.columns());
+  for (std::size_t row = 0; row < centred.rows; ++row) {
+    float* values = &centred.reals[row * centred.stride];
+    matrix.copy_row(row, values);
+    std::transform(shifts.begin(), shifts.end(), values, values,
+                   [](double shift, float value) { return static_cast<float>(value - shift); });
+  }
+  return FeatureMatrix(std::move(centred));
 }
 
 }  // namespace seqsweep

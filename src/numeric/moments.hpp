@@ -18,4 +18,8 @@ double overall_variance(const FeatureMatrix& matrix);
 /// The columns that hold a value other than zero.
 Indices used_columns(const FeatureMatrix& matrix);
 
+/// Dense features whose means dwarf their spread, as centred reals, and else the features as they are.
+/// Products with such columns lose their differences in single precision. `shifts` gets what was taken off.
+FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& shifts);
+
 }  // namespace seqsweep

@@ -11,14 +11,15 @@ namespace {
 
 template <class Number>
 void write_dense(const hdf5::Group& group, const FeatureMatrix& features) {
-  std::vector<Number> values(features.rows() * features.columns());
-  std::vector<float> row(features.columns());
-  for (std::size_t i = 0; i < features.rows(); ++i) {
-    features.copy_row(i, row.data());
-    std::ranges::transform(row, values.data() + i * row.size(),
-                           [](float value) { return static_cast<Number>(value); });
-  }
-  group.write("values", values, features.columns());
+  group.write_rows<Number>(
+      "values", features.rows(), features.columns(), [&](std::size_t row, Number* values) {
+        if constexpr (std::is_same_v<Number, float>) {
+          features.copy_row(row, values);
+        } else {
+          features.for_each_nonzero(
+              row, [&](std::size_t column, float value) { values[column] = static_cast<Number>(value); });
+        }
+      });
 }
 
 /// Compressed rows, over just the columns that hold a value. Returns those columns.

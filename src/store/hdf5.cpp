@@ -61,39 +61,37 @@ Handle string_type(std::size_t width) {
   return type;
 }
 
+/// Fills `bytes`, which are zero, with `count` rows from `first` on.
+using RowSource = std::function<void(std::size_t first, std::size_t count, char* bytes)>;
+
 /// Writes HDF5's standard gzip chunks, but packs them with libdeflate, which is several times faster than
 /// the zlib inside HDF5. The stream's own checksum guards each chunk.
-void write_chunks(hid_t array, std::span<const char> bytes, std::size_t chunk_rows, std::size_t row_bytes) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  std::vector<char> chunk(chunk_rows * row_bytes);
-  std::vector<char> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
-  for (std::array<hsize_t, 2> corner{}; corner[0] * row_bytes < bytes.size(); corner[0] += chunk_rows) {
-    const std::span<const char> rest = bytes.subspan(corner[0] * row_bytes);
-    std::fill(std::copy_n(rest.begin(), std::min(rest.size(), chunk.size()), chunk.begin()), chunk.end(), 0);
-    const std::size_t size =
-        libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), packed.data(), packed.size());
-    check(H5Dwrite_chunk(array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
-  }
-}
-
-void write_array(hid_t group, const std::string& name, hid_t type, const void* items, std::size_t count,
-                 std::size_t columns) {
-  const std::size_t width = std::max<std::size_t>(columns, 1);
-  const std::size_t row_bytes = width * H5Tget_size(type);
-  const std::array<hsize_t, 2> shape{count / width, width};
-  const std::array<hsize_t, 2> chunk{
-      std::min<hsize_t>(shape[0], std::max<std::size_t>(kChunkBytes / row_bytes, 1)), width};
+void write_array(hid_t group, const std::string& name, hid_t type, std::size_t rows, std::size_t columns,
+                 const RowSource& source) {
+  const std::array<hsize_t, 2> shape{rows, std::max<std::size_t>(columns, 1)};
+  const std::size_t row_bytes = shape[1] * H5Tget_size(type);
+  const std::array<hsize_t, 2> chunk_shape{std::min(rows, std::max<std::size_t>(kChunkBytes / row_bytes, 1)),
+                                           shape[1]};
   const int rank = columns == 0 ? 1 : 2;
   const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE));
-  if (count > 0) {
-    check(H5Pset_chunk(*layout, rank, chunk.data()));
+  if (rows > 0) {
+    check(H5Pset_chunk(*layout, rank, chunk_shape.data()));
     check(H5Pset_deflate(*layout, 1));
   }
   const Handle space = own(H5Screate_simple(rank, shape.data(), nullptr));
   const Handle array = own(H5Dcreate2(group, name.c_str(), type, *space, H5P_DEFAULT, *layout, H5P_DEFAULT));
-  if (count > 0)
-    write_chunks(*array, {static_cast<const char*>(items), shape[0] * row_bytes}, chunk[0], row_bytes);
+
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  std::vector<char> chunk(chunk_shape[0] * row_bytes);
+  std::vector<char> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
+  for (std::array<hsize_t, 2> corner{}; corner[0] < rows; corner[0] += chunk_shape[0]) {
+    std::ranges::fill(chunk, 0);
+    source(corner[0], std::min(chunk_shape[0], rows - corner[0]), chunk.data());
+    const std::size_t size =
+        libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), packed.data(), packed.size());
+    check(H5Dwrite_chunk(*array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
+  }
 }
 
 void write_attribute(hid_t group, const std::string& name, hid_t type, const void* value) {
@@ -151,12 +149,28 @@ void Group::write(const std::string& name, const std::vector<Item>& items, std::
   if constexpr (std::is_same_v<Item, std::string>) {
     std::size_t width = 1;
     for (const std::string& text : items) width = std::max(width, text.size());
-    std::vector<char> letters(items.size() * width);
-    for (std::size_t i = 0; i < items.size(); ++i) std::ranges::copy(items[i], &letters[i * width]);
-    write_array(*handle_, name, *string_type(width), letters.data(), items.size(), columns);
+    write_array(*handle_, name, *string_type(width), items.size(), 0,
+                [&](std::size_t first, std::size_t count, char* bytes) {
+                  for (std::size_t i = 0; i < count; ++i)
+                    std::ranges::copy(items[first + i], bytes + i * width);
+                });
   } else {
-    write_array(*handle_, name, native_type<Item>(), items.data(), items.size(), columns);
+    const std::size_t width = std::max<std::size_t>(columns, 1);
+    write_array(*handle_, name, native_type<Item>(), items.size() / width, columns,
+                [&](std::size_t first, std::size_t count, char* bytes) {
+                  std::memcpy(bytes, &items[first * width], count * width * sizeof(Item));
+                });
   }
+}
+
+template <class Number>
+void Group::write_rows(const std::string& name, std::size_t rows, std::size_t columns,
+                       const std::function<void(std::size_t, Number*)>& fill_row) const {
+  write_array(*handle_, name, native_type<Number>(), rows, columns,
+              [&](std::size_t first, std::size_t count, char* bytes) {
+                for (std::size_t i = 0; i < count; ++i)
+                  fill_row(first + i, reinterpret_cast<Number*>(bytes) + i * columns);
+              });
 }
 
 template <class Item>
@@ -181,12 +195,18 @@ std::vector<Item> Group::read(const std::string& name) const {
   template std::vector<Item> Group::read(const std::string&) const;
 
 SEQSWEEP_ARRAYS_OF(std::uint8_t)
-SEQSWEEP_ARRAYS_OF(std::uint16_t)
 SEQSWEEP_ARRAYS_OF(std::int32_t)
 SEQSWEEP_ARRAYS_OF(std::uint32_t)
 SEQSWEEP_ARRAYS_OF(std::uint64_t)
 SEQSWEEP_ARRAYS_OF(float)
 SEQSWEEP_ARRAYS_OF(double)
 SEQSWEEP_ARRAYS_OF(std::string)
+
+template void Group::write_rows(const std::string&, std::size_t, std::size_t,
+                                const std::function<void(std::size_t, std::uint8_t*)>&) const;
+template void Group::write_rows(const std::string&, std::size_t, std::size_t,
+                                const std::function<void(std::size_t, std::uint16_t*)>&) const;
+template void Group::write_rows(const std::string&, std::size_t, std::size_t,
+                                const std::function<void(std::size_t, float*)>&) const;
 
 }  // namespace seqsweep::hdf5

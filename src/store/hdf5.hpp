@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -33,6 +34,11 @@ class Group {
   /// Strings become UTF-8 of one width, which compresses where those of varying width do not.
   template <class Item>
   void write(const std::string& name, const std::vector<Item>& items, std::size_t columns = 0) const;
+
+  /// A matrix that is produced row by row, and never held whole. Each row starts as zeros.
+  template <class Number>
+  void write_rows(const std::string& name, std::size_t rows, std::size_t columns,
+                  const std::function<void(std::size_t, Number*)>& fill_row) const;
 
   /// All of an array, flattened.
   template <class Item>

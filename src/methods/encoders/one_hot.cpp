@@ -23,12 +23,18 @@ class OneHot : public Encoder {
 
   void fill(const SequenceSet& sequences, FeatureData& matrix) const override {
     for (std::size_t row = 0; row < sequences.size(); ++row) {
-      for_each_word(sequences[row], k_, [&](std::size_t position, std::uint64_t word) {
-        if (is_two_bit_) {
-          matrix.put(row, 2 * position, static_cast<float>(word == 1 || word == 2));
-          matrix.put(row, 2 * position + 1, static_cast<float>(word >= 2));
-        } else if (word < width_) {
-          matrix.put(row, position * width_ + word, 1);
+      std::uint64_t* bits = matrix.bits.data() + row * matrix.stride;
+      const auto set_bit = [bits](std::size_t column, bool is_set) {
+        bits[column / 64] |= std::uint64_t{is_set} << column % 64;
+      };
+      for_each_word(sequences[row], k_, [&, width = width_](std::size_t position, std::uint64_t word) {
+        if (matrix.storage == Storage::sparse) {
+          matrix.put(row, position * width + word, 1);
+        } else if (is_two_bit_) {
+          set_bit(2 * position, word - 1 < 2);
+          set_bit(2 * position + 1, word >= 2);
+        } else {
+          set_bit(position * width + std::min(word, width - 1), word < width);
         }
       });
     }

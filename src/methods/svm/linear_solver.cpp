@@ -10,6 +10,7 @@
 
 #include "methods/solvers/conjugate_gradient.hpp"
 #include "numeric/blas.hpp"
+#include "numeric/moments.hpp"
 #include "numeric/simd/hinge_kernels.hpp"
 
 namespace seqsweep {
@@ -160,7 +161,10 @@ class Solver {
 
 LinearFunction solve_linear_svm(const FeatureMatrix& features, std::span<const float> signed_caps,
                                 double relative_gap) {
-  return Solver(features, signed_caps).solve(relative_gap);
+  std::vector<double> shifts;
+  LinearFunction function = Solver(centred_if_far(features, shifts), signed_caps).solve(relative_gap);
+  function.back() -= dot(shifts, function);
+  return function;
 }
 
 }  // namespace seqsweep

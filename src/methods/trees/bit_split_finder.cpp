@@ -11,10 +11,28 @@ class BitSplitFinder : public SplitFinder {
   explicit BitSplitFinder(FeatureMatrix features)
       : features_(std::move(features)), stride_(padded(features_.columns())) {}
 
-  void enter_root(const Channels& channels, IndexSpan rows) override { fill_slot(channels, 0, rows); }
+  /// Between rounds of boosting only some channels change, such as the gradient but not the weight.
+  void enter_root(const Channels& channels, IndexSpan rows) override {
+    double* sums = empty_slot(channels, 0);
+    roots_.resize(channels.size());
+    channels.for_each(rows, [&](std::size_t channel, IndexSpan run, const float* amounts) {
+      RootChannel& root = roots_[channel];
+      const std::span<const float> all_amounts(amounts, features_.rows());
+      if (!std::ranges::equal(root.amounts, all_amounts) || !std::ranges::equal(root.rows, run)) {
+        root = {
+            {run.begin(), run.end()}, {all_amounts.begin(), all_amounts.end()}, std::vector<double>(stride_)};
+        add_rows(features_, run, amounts, root.sums.data());
+      }
+      std::ranges::copy(root.sums, sums + channel * stride_);
+    });
+  }
 
-  void enter_children(const Channels& channels, std::size_t slot, IndexSpan smaller) override {
-    fill_slot(channels, slot + 1, smaller);
+  void enter_children(const Channels& channels, std::size_t slot, IndexSpan smaller,
+                      std::size_t /*larger_size*/) override {
+    double* sums = empty_slot(channels, slot + 1);
+    channels.for_each(smaller, [&](std::size_t channel, IndexSpan run, const float* amounts) {
+      add_rows(features_, run, amounts, sums + channel * stride_);
+    });
     std::ranges::transform(slots_[slot], slots_[slot + 1], slots_[slot].begin(), std::minus());
   }
 
@@ -42,18 +60,22 @@ class BitSplitFinder : public SplitFinder {
   }
 
  private:
-  void fill_slot(const Channels& channels, std::size_t slot, IndexSpan rows) {
+  struct RootChannel {
+    Indices rows;
+    std::vector<float> amounts;
+    std::vector<double> sums;
+  };
+
+  double* empty_slot(const Channels& channels, std::size_t slot) {
     if (slots_.size() == slot) slots_.emplace_back();
-    Aligned<double>& sums = slots_[slot];
-    sums.assign(channels.size() * stride_, 0);
-    channels.for_each(rows, [&](std::size_t channel, IndexSpan run, const float* amounts) {
-      add_rows(features_, run, amounts, sums.data() + channel * stride_);
-    });
+    slots_[slot].assign(channels.size() * stride_, 0);
+    return slots_[slot].data();
   }
 
   FeatureMatrix features_;
   std::size_t stride_;
   std::vector<Aligned<double>> slots_;
+  std::vector<RootChannel> roots_;
   std::vector<double> gathered_;
 };
 

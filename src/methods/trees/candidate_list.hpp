@@ -14,23 +14,29 @@ class CandidateList {
     sides_.resize(below_.size() * kBatch);
   }
 
-  /// Returns the sums over the rows below the next cut, for the caller to add to.
-  double* begin_column(std::uint32_t column) {
+  /// Takes the range of the column's values in the node. Returns the sums over the rows below the next
+  /// cut, for the caller to add to.
+  double* begin_column(std::uint32_t column, float lowest, float highest) {
     column_ = column;
+    if (node_->random_thresholds != nullptr)
+      drawn_ = threshold_between(lowest, highest, node_->random_thresholds->uniform());
     std::ranges::fill(below_, 0.0);
     return below_.data();
   }
 
-  /// Offers a cut between two neighbouring values.
+  [[nodiscard]] float drawn_threshold() const { return drawn_; }
+
+  /// Offers a cut between two neighbouring values. It is passed over when they are equal or, with random
+  /// thresholds, when the drawn one is not between them.
   void cut(float lower, float upper) {
+    const bool is_random = node_->random_thresholds != nullptr;
     for (std::size_t channel = 0; channel < below_.size(); ++channel)
       sides_[channel * kBatch + count_] = below_[channel];
-    cuts_[count_] = {column_, lower, upper};
-    if (++count_ == kBatch) score_batch();
+    cuts_[count_] = is_random ? Cut{column_, drawn_, drawn_} : Cut{column_, lower, upper};
+    const float threshold = is_random ? drawn_ : lower;
+    count_ += static_cast<std::size_t>(lower <= threshold) * static_cast<std::size_t>(threshold < upper);
+    if (count_ == kBatch) score_batch();
   }
-
-  /// Offers a cut at exactly this threshold.
-  void cut_at(float threshold) { cut(threshold, threshold); }
 
   ColumnSplit finish() {
     score_batch();
@@ -59,6 +65,7 @@ class CandidateList {
   const OpenNode* node_ = nullptr;
   ColumnSplit best_;
   std::uint32_t column_ = 0;
+  float drawn_ = 0;
   std::vector<double> below_;
   std::vector<double> sides_;
   std::vector<Cut> cuts_{kBatch};

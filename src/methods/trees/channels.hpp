@@ -56,6 +56,12 @@ class Channels {
     if (!ones_.empty()) ++sums[scored_];
   }
 
+  /// Whether some sums are over any row, though they may carry rounding from a subtraction.
+  [[nodiscard]] bool has_rows(const double* sums) const {
+    return (is_regression() || !ones_.empty() ? sums[size() - 1]
+                                              : std::accumulate(sums, sums + scored_, 0.0)) > 0.5;
+  }
+
   void sum(IndexSpan rows, std::vector<double>& sums) const;
 
   /// Each class's share of the weight, or the mean target.

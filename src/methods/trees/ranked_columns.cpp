@@ -2,63 +2,79 @@
 
 #include <algorithm>
 
+#include "numeric/products.hpp"
+
 namespace seqsweep {
 namespace {
 
-/// Replaces the bits of floats by their ranks, and returns the distinct values. Columns of sequence
-/// features have few, so each is looked up in a small open hash table and only those are sorted.
-std::vector<float> rank_in_place(std::span<std::uint32_t> column, Indices& table) {
-  constexpr std::uint32_t kFree = ~0U;
-  const int table_bits = std::bit_width(2 * column.size());
-  table.resize(std::size_t{1} << table_bits, kFree);
-  std::vector<float> values;
-  Indices slots;
-  for (std::uint32_t& entry : column) {
-    std::size_t slot = entry * 0x9e3779b97f4a7c15 >> (64 - table_bits);
-    while (table[slot] != kFree && std::bit_cast<std::uint32_t>(values[table[slot]]) != entry)
-      slot = (slot + 1) & (table.size() - 1);
-    if (table[slot] == kFree) {
-      table[slot] = static_cast<std::uint32_t>(values.size());
-      values.push_back(std::bit_cast<float>(entry));
-      slots.push_back(static_cast<std::uint32_t>(slot));
-    }
-    entry = table[slot];
-  }
-  for (const std::uint32_t slot : slots) table[slot] = kFree;
+/// Columns of sequence features have few distinct values, so each value is looked up in an open hash
+/// table, and only the distinct ones are sorted.
+class Ranker {
+ public:
+  explicit Ranker(std::size_t rows)
+      : shift_(64 - std::bit_width(2 * rows)), slots_(std::size_t{1} << (64 - shift_)) {}
 
-  Indices order = all_indices(values.size());
-  std::ranges::sort(order, {}, [&](std::uint32_t index) { return values[index]; });
-  Indices rank_of(values.size());
-  for (std::uint32_t rank = 0; rank < order.size(); ++rank) rank_of[order[rank]] = rank;
-  for (std::uint32_t& entry : column) entry = rank_of[entry];
-  return take(values, order);
-}
+  /// Replaces the bits of floats by their ranks.
+  RankedColumns::Column rank(std::span<std::uint32_t> column) {
+    used_.clear();
+    for (std::uint32_t& entry : column) {
+      std::size_t place = entry * 0x9e3779b97f4a7c15 >> shift_;
+      while (slots_[place].rows > 0 && slots_[place].bits != entry) place = (place + 1) & (slots_.size() - 1);
+      if (slots_[place].rows++ == 0) {
+        slots_[place].bits = entry;
+        used_.push_back(static_cast<std::uint32_t>(place));
+      }
+      entry = static_cast<std::uint32_t>(place);
+    }
+    std::ranges::sort(used_, {}, [&](std::size_t place) { return std::bit_cast<float>(slots_[place].bits); });
+    RankedColumns::Column ranked;
+    for (const std::size_t place : used_) {
+      const auto rank = static_cast<std::uint32_t>(ranked.values.size());
+      ranked.values.push_back(std::bit_cast<float>(slots_[place].bits));
+      if (slots_[place].rows > ranked.commonest_rows)
+        std::tie(ranked.commonest, ranked.commonest_rows) = std::pair(rank, slots_[place].rows);
+      slots_[place] = {rank, 0};
+    }
+    for (std::uint32_t& entry : column) entry = slots_[entry].bits;
+    return ranked;
+  }
+
+ private:
+  struct Slot {
+    std::uint32_t bits = 0;  // Of the value, and afterwards its rank.
+    std::uint32_t rows = 0;  // Zero in a free slot.
+  };
+
+  std::size_t shift_;
+  std::vector<Slot> slots_;
+  Indices used_;
+};
 
 }  // namespace
 
 RankedColumns::RankedColumns(const FeatureMatrix& features)
     : rows(features.rows()), ranks(rows * features.columns()) {
-  constexpr std::size_t kTile = 16;
-  const std::size_t columns = features.columns();
-  std::vector<float> tile(kTile * columns);
+  constexpr std::size_t kTile = 64;
+  const Indices all = all_indices(rows);
+  std::vector<float> tile(kTile * features.columns());
   for (std::size_t first = 0; first < rows; first += kTile) {
     const std::size_t count = std::min(kTile, rows - first);
-    for (std::size_t i = 0; i < count; ++i) features.copy_row(first + i, tile.data() + i * columns);
-    for (std::size_t column = 0; column < columns; ++column) {
+    copy_by_column(features, IndexSpan(all).subspan(first, count), tile.data());
+    for (std::size_t column = 0; column < features.columns(); ++column) {
       // Adding zero makes -0 and 0 the same bits.
-      for (std::size_t i = 0; i < count; ++i)
-        ranks[column * rows + first + i] = std::bit_cast<std::uint32_t>(tile[i * columns + column] + 0.0F);
+      std::ranges::transform(std::span(tile).subspan(column * padded(count), count),
+                             &ranks[column * rows + first],
+                             [](float value) { return std::bit_cast<std::uint32_t>(value + 0.0F); });
     }
   }
-  Indices table;
-  for (std::size_t column = 0; column < columns; ++column) {
-    distinct.push_back(rank_in_place(std::span(ranks).subspan(column * rows, rows), table));
-  }
+  Ranker ranker(rows);
+  for (std::size_t column = 0; column < features.columns(); ++column)
+    columns.push_back(ranker.rank(std::span(ranks).subspan(column * rows, rows)));
 }
 
 std::size_t RankedColumns::most_distinct() const {
   std::size_t most = 0;
-  for (const std::vector<float>& values : distinct) most = std::max(most, values.size());
+  for (const Column& column : columns) most = std::max(most, column.values.size());
   return most;
 }
 

@@ -62,16 +62,10 @@ class SparseSplitFinder : public SplitFinder {
     nonzero_sums_.assign(node.channels.size(), 0);
     for (const Entry& entry : nonzero) node.channels.add_row(entry.second, nonzero_sums_.data());
 
-    const bool is_random = node.random_thresholds != nullptr;
-    const float drawn = is_random ? threshold_between(sorted_.front().first, sorted_.back().first,
-                                                      node.random_thresholds->uniform())
-                                  : 0;
-    double* below = candidates_.begin_column(column);
+    double* below = candidates_.begin_column(column, sorted_.front().first, sorted_.back().first);
     float previous = sorted_.front().first;
     for (const auto& [value, row] : sorted_) {
-      if (is_random && value > drawn) return candidates_.cut_at(drawn);
-      if (!is_random && value > previous) candidates_.cut(previous, value);
-      previous = value;
+      candidates_.cut(std::exchange(previous, value), value);
       if (row != kAllZeros) {
         node.channels.add_row(row, below);
         continue;

@@ -34,7 +34,8 @@ class SplitFinder {
   virtual void enter_root(const Channels& /*channels*/, IndexSpan /*rows*/) {}
 
   /// The node in `slot` has split. Its larger child takes over the slot, and the smaller takes the next.
-  virtual void enter_children(const Channels& /*channels*/, std::size_t /*slot*/, IndexSpan /*smaller*/) {}
+  virtual void enter_children(const Channels& /*channels*/, std::size_t /*slot*/, IndexSpan /*smaller*/,
+                              std::size_t /*larger_size*/) {}
 
   /// The columns that may vary in a node, for a finder that knows better than "all".
   virtual Indices* open(const OpenNode& /*node*/) { return nullptr; }
@@ -71,7 +72,8 @@ inline float threshold_between(float lower, float upper, double share = 0.5) {
 }
 
 std::unique_ptr<SplitFinder> make_bit_split_finder(const FeatureMatrix& features);
-std::unique_ptr<SplitFinder> make_dense_split_finder(const FeatureMatrix& features);
+std::unique_ptr<SplitFinder> make_dense_split_finder(const FeatureMatrix& features,
+                                                     std::size_t scanned_columns);
 std::unique_ptr<SplitFinder> make_sparse_split_finder(const FeatureMatrix& features);
 
 }  // namespace seqsweep

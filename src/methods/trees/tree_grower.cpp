@@ -3,16 +3,18 @@
 namespace seqsweep {
 namespace {
 
-std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features) {
+std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, std::size_t scanned_columns) {
   if (features.storage() == Storage::bits) return make_bit_split_finder(features);
   return features.storage() == Storage::sparse ? make_sparse_split_finder(features)
-                                               : make_dense_split_finder(features);
+                                               : make_dense_split_finder(features, scanned_columns);
 }
 
 }  // namespace
 
 TreeGrower::TreeGrower(const FeatureMatrix& features, const TreeSettings& settings)
-    : settings_(settings), column_count_(features.columns()), finder_(make_split_finder(features)) {}
+    : settings_(settings),
+      column_count_(features.columns()),
+      finder_(make_split_finder(features, settings.max_features)) {}
 
 bool TreeGrower::may_split(const Channels& channels, IndexSpan rows, std::size_t depth) const {
   return depth < settings_.max_depth && rows.size() >= settings_.min_samples_split && !channels.is_pure(rows);
@@ -72,7 +74,7 @@ Tree TreeGrower::grow(const TreeTargets& targets, Seed seed) {
     Pending smaller{child + 1, rows.subspan(below), depth + 1, slot};
     if (larger.rows.size() < smaller.rows.size()) std::swap(larger, smaller);
     if (may_split(channels, larger.rows, depth + 1) || may_split(channels, smaller.rows, depth + 1)) {
-      finder_->enter_children(channels, slot, smaller.rows);
+      finder_->enter_children(channels, slot, smaller.rows, larger.rows.size());
     }
     // The smaller child goes first, so the slots in use grow only with the logarithm of the rows.
     ++smaller.slot;
