@@ -39,7 +39,11 @@ class Run:
 
     def result(self) -> Result:
         accuracy = float(np.mean(list(self.accuracies.values())))
-        return Result(self.seconds, accuracy, f"{self.peak_megabytes:.0f} MB")
+        return Result(
+            self.seconds,
+            accuracy,
+            f"{duration(sum(self.task_seconds.values()))} in tasks, {self.peak_megabytes:.0f} MB",
+        )
 
 
 def export(store: Path, table: str) -> list[dict[str, str]]:

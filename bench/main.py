@@ -24,6 +24,7 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "jackknife": (kernels.jackknife, "yeast"),
     "large-svm": (kernels.large, "core_promoters"),
     "small-trees": (trees.small, "sp1"),
+    "real-trees": (trees.continuous, "yeast"),
     "large-trees": (trees.large, "core_promoters"),
     "records": (scaling.records, "core_promoters"),
 }

@@ -48,7 +48,8 @@ def records(folder: Path) -> None:
             lines = [f"{sequences[row]},{y[row]}\n" for row in order[:size]]
             Path(scratch, f"{size}.csv").write_text("sequence,label\n" + "".join(lines))
         for name, classifier in ON_ONE_HOT.items():
-            job = f'evaluation.folds = 5\npipeline = {{ name = "one", features = "one_hot", classifier = {classifier} }}\n'
+            job = 'evaluation.folds = 5\npipeline.name = "one"\npipeline.features = "one_hot"\n'
+            job += f"pipeline.classifier = {classifier}\n"
             few, many = (
                 run_job(f'{job}data.file = "{size}.csv"', Path(scratch), "--threads", "1").result()
                 for size in (5000, 50_000)

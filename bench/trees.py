@@ -5,13 +5,26 @@ from pathlib import Path
 
 import lightgbm
 import sklearnex.ensemble
-from encoding import FOUR, TWO_BIT, kmer_frequencies, positional, read_core_promoters, read_table
+from encoding import (
+    FOUR,
+    TWO_BIT,
+    kmer_frequencies,
+    positional,
+    read_classes,
+    read_core_promoters,
+    read_table,
+)
 from harness import Array, MakeEstimator, peer_result, print_rows, run_job
 from sklearn import ensemble
 
 SP1 = """
 data.file = "data/sp1/train.csv"
 evaluation = { scheme = "holdout", repeats = 20, group = "none" }
+"""
+
+YEAST = """
+data.classes = { hot = "data/yeast/hotspots.fasta", cold = "data/yeast/coldspots.fasta" }
+evaluation = { folds = 5, group = "none" }
 """
 
 CORE_PROMOTERS = """
@@ -34,7 +47,7 @@ def peers_of(method: str, x: Array) -> dict[str, MakeEstimator]:
                 ensemble.HistGradientBoostingClassifier, max_depth=3, early_stopping=False
             ),
         }
-        if len(x) < 10_000:
+        if x.size < 100_000:  # On more it takes minutes, and is never the fastest.
             peers["scikit-learn"] = ensemble.GradientBoostingClassifier
         return peers
     if method == "extra_trees":
@@ -75,6 +88,12 @@ def small(folder: Path) -> None:
         y,
         folder,
     )
+
+
+def continuous(folder: Path) -> None:
+    sequences, y = read_classes(folder / "data/yeast/hotspots.fasta", folder / "data/yeast/coldspots.fasta")
+    features = '{ method = "kmer", k = [1, 2, 3, 4] }'
+    compare("Yeast k-mers, 5-fold", YEAST, features, kmer_frequencies(sequences, 1, 2, 3, 4), y, folder)
 
 
 def large(folder: Path) -> None:

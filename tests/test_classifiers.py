@@ -135,7 +135,8 @@ def fit_both(work, x, y, method, parameters, reference, extra=""):
     work.write_numbers(x, y)
     classifier = f'{{ method = "{method}"{", " if parameters else ""}{parameters} }}'
     work.run(
-        f'data.file = "numbers.csv"\nevaluation.folds = 3\n[[pipeline]]\nname = "p"\nfeatures = "table"\nclassifier = {classifier}\n{extra}'
+        'data.file = "numbers.csv"\nevaluation.folds = 3\n'
+        f'[[pipeline]]\nname = "p"\nfeatures = "table"\nclassifier = {classifier}\n{extra}'
     )
     folds = work.folds()
     assert len(folds) == 3
@@ -195,7 +196,7 @@ def test_deeper_trees_match_on_noisy_labels(work, sizes, criterion, rounded):
     """Noise keeps leaves impure, where two splits seldom tie. Rounded features take another path."""
     x, y = blobs([10 * size for size in SIZES[sizes]])
     y[::3] = np.random.default_rng(1).permutation(y[::3])
-    x = np.round(x) if rounded else x
+    x = np.round(x) if rounded else 16 * x  # scikit-learn takes values within 1e-7 for equal.
     parameters = f'criterion = "{criterion}", max_depth = 3, min_samples_leaf = 150'
     reference = DecisionTreeClassifier(criterion=criterion, max_depth=3, min_samples_leaf=150)
     for model, rows, _, scores in fit_both(work, x, y, "decision_tree", parameters, reference):

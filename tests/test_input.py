@@ -11,8 +11,9 @@ RANDOM = np.random.default_rng(0)
 RECORDS = [(f"r{row}", "ab"[row // 6], "".join(RANDOM.choice(list("ACGT"), 12))) for row in range(12)]
 
 
-def job(data, features='"one_hot"', folds=2):
-    return f'data = {{ {data} }}\nevaluation.folds = {folds}\npipeline = {{ name = "p", features = {features}, classifier = "naive_bayes" }}\n'
+def job(data, features='"one_hot"'):
+    pipeline = f'name = "p", features = {features}, classifier = "naive_bayes"'
+    return f"data = {{ {data} }}\nevaluation.folds = 2\npipeline = {{ {pipeline} }}\n"
 
 
 def lines(template, records=RECORDS):
@@ -73,6 +74,7 @@ REFUSED = [
     (TABLE, CLEAN + '"r,a,ACGT\n', ["x:14", "never closed"]),
     (TABLE, CLEAN.replace("label", "lable"), ["x:1", "Did you mean 'lable'?"]),
     (TABLE, "x,label\n1,a\nNA,b\n", ["x:3", "'NA'"]),
+    (TABLE, "x;label\n17;a\n2,029;b\n", ["x:3", "decimals or thousands"]),
     (TABLE, "", ["no records"]),
     (TABLE, gzip.compress(CLEAN.encode())[:-20], ["cut off"]),
     (TABLE, FASTA, ["last_word"]),
@@ -107,6 +109,12 @@ def test_bad_input_is_refused_before_any_work(work, data, content, words):
 def stored_features(work):
     with h5py.File(work.store) as store:
         return store["features/0/values"][:], list(store["features/0/columns"].asstr()[:])
+
+
+def test_an_accent_is_one_label_however_it_is_typed(work):
+    work.write("x", CLEAN.replace(",a,", ",e\u0301,", 1).replace(",a,", ",\u00e9,"))
+    work.run(job(TABLE))
+    assert {row["label"] for row in work.export("predictions")} == {"\u00e9", "b"}
 
 
 def test_decimal_commas(work):

@@ -12,7 +12,7 @@ from scipy import sparse, stats
 
 JOB = f"""
 data = {{ name = "splice", file = "{SPLICE}" }}
-evaluation = [{{ name = "cv", folds = 6, repeats = 2 }}, {{ name = "split", scheme = "holdout", repeats = 2 }}]
+evaluation = [{{ name = "cv", folds = 6, repeats = 2 }}, {{ scheme = "holdout", repeats = 2 }}]
 
 [[pipeline]]
 name = "bayes"
@@ -105,7 +105,7 @@ def test_a_pivot_never_averages_two_pipelines(done):
         "--format",
         "csv",
     )
-    assert [list(row) for row in rows] == [["alpha", "features", "cv", "split"]] * 4
+    assert [list(row) for row in rows] == [["alpha", "features", "cv", "holdout"]] * 4
     assert float(rows[1]["cv"]) == pytest.approx(fold_scores(done, "bayes[features=one_hot,alpha=50]").mean())
 
 

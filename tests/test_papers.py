@@ -20,10 +20,8 @@ SETS = {
         "weak": 1791,
     },
     'file = "sp1/train.csv"': (2, 2000),
-    'classes = { a = ["6ma/train_pos.txt", "6ma/test_pos.txt"], b = ["6ma/train_neg.txt", "6ma/test_neg.txt"] }': [
-        107_600
-    ]
-    * 2,
+    'classes = { a = ["6ma/train_pos.txt", "6ma/test_pos.txt"],'
+    ' b = ["6ma/train_neg.txt", "6ma/test_neg.txt"] }': [107_600] * 2,
     'file = "core_promoters/train.csv", test.file = "core_promoters/test.csv"': (2, 47_356 + 5920),
     'file = "ctcf/CTCF.train.fasta", label = "header", test.file = "ctcf/CTCF.test.fasta"': (2, 4000),
     'file = "enhancers/train.tsv", test.file = "enhancers/test.tsv"': (3, 2968 + 400),
@@ -88,7 +86,8 @@ def test_the_sp1_job_runs(work, public_data):
 @pytest.mark.parametrize("data", SETS)
 def test_a_public_set_is_read_whole(work, public_data, data):
     features = "table" if "binary" in data else "kmer"
-    job = f'data = {{ {data} }}\nevaluation.scheme = "holdout"\npipeline = {{ name = "p", features = "{features}", classifier = "lda" }}'
+    job = f'data = {{ {data} }}\nevaluation.scheme = "holdout"\n'
+    job += f'pipeline = {{ name = "p", features = "{features}", classifier = "lda" }}'
     work.run(job, "--data-dir", public_data / "data")
     with h5py.File(work.store) as store:
         sizes = dict(zip(store["classes/name"].asstr()[:], np.bincount(store["records/label"]), strict=True))

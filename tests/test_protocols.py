@@ -8,7 +8,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis as LDA
 
 
 def job(evaluation="", pipeline='classifier = "lda"', data=""):
-    return f'[data]\nfile = "numbers.csv"\n{data}\n[evaluation]\n{evaluation}\n[[pipeline]]\nname = "p"\nfeatures = "table"\n{pipeline}\n'
+    start = f'[data]\nfile = "numbers.csv"\n{data}\n[evaluation]\n{evaluation}\n'
+    return f'{start}[[pipeline]]\nname = "p"\nfeatures = "table"\n{pipeline}\n'
 
 
 def fold_of_each_row(work):
@@ -111,7 +112,8 @@ def test_inner_splits_keep_groups_whole_too(work):
 def test_a_grid_refits_its_best_cell(work):
     work.write_numbers(*blobs((80, 80), columns=2))
     values = "[1, 5, 40]"
-    other = f'[[pipeline]]\nname = "plain"\nfeatures = "table"\nclassifier = {{ method = "knn", n_neighbors.each = {values} }}'
+    other = '[[pipeline]]\nname = "plain"\nfeatures = "table"\n'
+    other += f'classifier = {{ method = "knn", n_neighbors.each = {values} }}'
     work.run(job("folds = 4", f'classifier = {{ method = "knn", n_neighbors.grid = {values} }}\n{other}'))
     folds, grid = work.folds(), work.export("grid")
     for fold in range(4):
@@ -187,7 +189,11 @@ def test_both_strands_score_a_record_and_its_reverse_complement_alike(work):
         )
         work.run("""data = { file = "train.csv", test.file = "test.csv" }
             evaluation.scheme = "test_set"
-            pipeline = { name = "p", features = "one_hot", classifier = "logistic", strand.each = ["both", "forward"] }""")
+            [[pipeline]]
+            name = "p"
+            features = "one_hot"
+            classifier = "logistic"
+            strand.each = ["both", "forward"]""")
         scores.append([fold[2] for fold in work.folds().values()])
     np.testing.assert_array_equal(scores[0][0], scores[1][0])
     assert not np.allclose(scores[0][1], scores[1][1])

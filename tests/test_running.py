@@ -24,7 +24,10 @@ ensemble = "fold_vote"
 [[pipeline]]
 name = "search"
 features = [{{ method = "kmer", k = 2 }}, "one_hot"]
-classifier.grid = ["svm", "lda", {{ method = "random_forest", n_estimators.grid = [5, 10] }}, {{ method = "mlp", max_iter = 3 }}]
+classifier.grid = [
+  "svm", "lda", {{ method = "random_forest", n_estimators.grid = [5, 10] }},
+  {{ method = "mlp", max_iter = 3 }}
+]
 """
 
 SMALL = """

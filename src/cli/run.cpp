@@ -78,7 +78,7 @@ class Runner {
     const fs::path folder = arguments_.data_folder.empty() ? fs::path(arguments_.job).parent_path()
                                                            : fs::path(arguments_.data_folder);
     experiment_ = prepare_experiment(std::move(job), folder);
-    store_.emplace(arguments_.store);
+    store_ = std::make_unique<StoreWriter>(arguments_.store);
     narrow_experiment(experiment_, arguments_.only, store_->results());
     return kComplete;
   }
@@ -171,7 +171,7 @@ class Runner {
   Arguments arguments_;
   std::unique_ptr<MpiWorld> world_;
   Experiment experiment_;
-  std::optional<StoreWriter> store_;
+  std::unique_ptr<StoreWriter> store_;
   std::optional<ThreadTransport> threads_;
 };
 

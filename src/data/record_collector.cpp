@@ -110,6 +110,7 @@ void RecordCollector::end_record(std::string_view id, std::string_view label, co
 std::uint32_t RecordCollector::class_index(std::string_view label, const Place& place) {
   if (const auto found = classes_.find(label); found != classes_.end()) return found->second.index;
   check_name("label", label, place);
+  if (const std::string usual = composed(label); usual != label) return class_index(usual, place);
   for (const auto& [name, known] : classes_) {
     if (loose_spelling(name) != loose_spelling(label)) continue;
     throw place.error(

@@ -27,7 +27,8 @@ Sequences Sequences::with_other_strand() const {
     SequenceSet both = *set_;
     for (std::size_t record = 0; record < set_->size(); ++record) {
       const Bases forward = (*set_)[record];
-      std::transform(forward.rbegin(), forward.rend(), std::back_inserter(both.bases), complement);
+      both.bases.resize(both.bases.size() + forward.size());
+      std::ranges::transform(forward, both.bases.rbegin(), complement);
       both.end_record(set_->ids[record]);
     }
     both.fingerprint = digest_of(both.bases, both.starts);

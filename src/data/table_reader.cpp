@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
 #include "data/table_layout.hpp"
@@ -15,7 +16,12 @@ class NumberReader {
   float read(std::string_view cell, const std::string& column, const Place& place) {
     std::string text(cell);
     has_points_ |= text.find('.') != std::string::npos;
-    has_commas_ |= text.find(',') != std::string::npos;
+    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+      if (!std::exchange(has_commas_, true))
+        first_comma_ = place.error("'{}' in column '{}'", cell, column).what();
+      const std::size_t first_digit = text.starts_with('-') ? 1 : 0;
+      has_decimal_commas_ |= text.size() != comma + 4 || comma > first_digit + 3 || text[first_digit] == '0';
+    }
     std::ranges::replace(text, ',', '.');
     const std::optional<double> number = parse_number(text);
     if (!number || !std::isfinite(static_cast<float>(*number))) {
@@ -34,7 +40,17 @@ class NumberReader {
     return static_cast<float>(*number) + 0.0F;  // Makes -0 and 0 the same bits.
   }
 
+  void require_clear_commas() const {
+    if (!has_commas_ || has_decimal_commas_) return;
+    throw InputError(
+        "{}: the comma may mark decimals or thousands. Save the table with decimal points and no thousands "
+        "mark.",
+        first_comma_);
+  }
+
  private:
+  std::string first_comma_;
+  bool has_decimal_commas_ = false;  // Some comma cannot be a thousands mark.
   bool has_points_ = false;
   bool has_commas_ = false;
 };
@@ -77,6 +93,7 @@ void read_table(std::string_view text, const std::string& file, const Value& col
     if (layout.group) collector.set_group(rows.cell(*layout.group));
     if (layout.fold) collector.set_fold(rows.cell(*layout.fold));
   }
+  numbers.require_clear_commas();
 }
 
 }  // namespace seqsweep

@@ -11,6 +11,9 @@ std::string read_text(const std::filesystem::path& path);
 
 bool is_utf8(std::string_view text);
 
+/// With each accented letter in its one composed form, however it was typed.
+std::string composed(std::string_view text);
+
 /// Walks over the lines of a text that are not blank.
 class Lines {
  public:

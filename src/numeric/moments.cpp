@@ -100,8 +100,8 @@ FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& s
   for (std::size_t row = 0; row < centred.rows; ++row) {
     float* values = &centred.reals[row * centred.stride];
     matrix.copy_row(row, values);
-    std::transform(shifts.begin(), shifts.end(), values, values,
-                   [](double shift, float value) { return static_cast<float>(value - shift); });
+    for (std::size_t column = 0; column < shifts.size(); ++column)
+      values[column] = static_cast<float>(values[column] - shifts[column]);
   }
   return FeatureMatrix(std::move(centred));
 }

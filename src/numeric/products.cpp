@@ -108,4 +108,9 @@ void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns)
   }
 }
 
+double total_of(std::span<const float> values) {
+  return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
+                               [](double value) { return value; });
+}
+
 }  // namespace seqsweep

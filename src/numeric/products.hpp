@@ -34,4 +34,7 @@ double dot(std::span<const double> a, std::span<const double> b);
 /// Writes some rows as floats, column after column, each padded with zeros.
 void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns);
 
+/// Summed in double precision.
+double total_of(std::span<const float> values);
+
 }  // namespace seqsweep

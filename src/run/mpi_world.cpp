@@ -64,6 +64,7 @@ class MpiTransport : public Transport {
   }
 
   /// Takes in what is still on its way, so that no rank is left waiting in a send.
+  // NOLINTNEXTLINE(bugprone-exception-escape): if MPI fails here, aborting is what ends the other ranks.
   ~MpiTransport() override {
     for (int rank = 1; rank < world_.size(); ++rank) post(rank, stop_tag, {});
     for (int stopped = 1; stopped < world_.size();) {

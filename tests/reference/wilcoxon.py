@@ -1,4 +1,4 @@
-"""Writes fixtures/wilcoxon.csv. It needs SciPy 1.15 or later, whose default method differs from earlier ones."""
+"""Writes fixtures/wilcoxon.csv. It needs SciPy 1.15 or later: the default method was different before."""
 
 import warnings
 from pathlib import Path

@@ -16,7 +16,7 @@ TEST(Cache, DropsTheLeastRecentlyUsed) {
   set_cache_budget(25'000);
   std::string computed;
   for (const char name : std::string("abacab")) {
-    cached(digest_of(name), [&] {
+    cached(digest_of(std::string(1, name)), [&] {
       computed += name;
       return Sized{10'000};
     });

@@ -1,6 +1,8 @@
 #include "experiment/job/pipeline_table.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "experiment/job/named_parts.hpp"

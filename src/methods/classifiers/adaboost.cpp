@@ -4,6 +4,7 @@
 #include "methods/scores.hpp"
 #include "methods/trees/boosted_model.hpp"
 #include "methods/trees/tree_grower.hpp"
+#include "numeric/products.hpp"
 #include "seqsweep/classifier.hpp"
 
 namespace seqsweep {
@@ -30,7 +31,7 @@ class Booster {
       for (const std::uint32_t row : rows)
         wrong += weights_[row] * static_cast<float>(view_.labels[row] != winner);
     }
-    const double error = wrong / total_weight();
+    const double error = wrong / total_of(weights_);
     if (error >= 1 - 1 / classes_) return false;
     const double say = error > 0 ? rate_ * std::log((1 - error) / error * (classes_ - 1)) : 1;
     std::ranges::fill(tree.leaf_values, 0.0F);
@@ -71,10 +72,6 @@ class Booster {
 
  private:
   Tree grow(Seed seed) { return grower_.grow({weights_, view_.labels, view_.class_count}, seed); }
-
-  [[nodiscard]] double total_weight() const {
-    return std::reduce(weights_.begin(), weights_.end(), 0.0, std::plus<double>());
-  }
 
   /// Multiplies each weight by exp(power * the leaf's value for the row's class), and brings their mean to
   /// one.

@@ -4,6 +4,7 @@
 #include "methods/solvers/cross_entropy.hpp"
 #include "methods/trees/boosted_model.hpp"
 #include "methods/trees/tree_grower.hpp"
+#include "numeric/products.hpp"
 #include "seqsweep/classifier.hpp"
 #include "seqsweep/registry.hpp"
 
@@ -43,8 +44,7 @@ class GradientBoosting : public Classifier {
     const std::span<float> weights(loss.weights(), view.size());
     for (std::size_t round = 0; round < parameters_.count("n_estimators"); ++round) {
       if (subsample_ < 1) draw_rows(view, options.seed.child("rows", round), weights);
-      model->losses.push_back(loss.evaluate() /
-                              std::reduce(weights.begin(), weights.end(), 0.0, std::plus<double>()));
+      model->losses.push_back(loss.evaluate() / total_of(weights));
       for (std::size_t output = 0; output < loss.outputs(); ++output) {
         const std::span<const float> gradient(loss.gradient(output), view.size());
         Tree tree =

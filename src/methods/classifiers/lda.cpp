@@ -94,7 +94,7 @@ class Discriminant {
     std::vector<LinearFunction> functions(rows_.size(), LinearFunction(columns_ + 1));
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       LinearFunction& function = functions[label];
-      std::transform(scales.begin(), scales.end(), solved[label], function.begin(), std::multiplies());
+      std::ranges::transform(scales, std::span(solved[label], columns_), function.begin(), std::multiplies());
       function.back() =
           std::log(priors_[label]) - (dot(centre, function) + dot(moments_[label].means, function)) / 2;
     }

@@ -19,7 +19,7 @@ class Problem {
         rows_(all_indices(view.size())),
         width_(features_.columns() + 1),
         loss_(view),
-        total_weight_(std::accumulate(view.weights.begin(), view.weights.end(), 0.0)),
+        total_weight_(total_of(view.weights)),
         strength_(1 / (c * total_weight_)),
         is_l1_(is_l1) {
     ColumnMoments moments = column_moments(features_, rows_, view.weights);
@@ -60,7 +60,7 @@ class Problem {
     auto slope = gradient.begin();
     for (std::size_t output = 0; output < functions.size(); ++output) {
       const float* residuals = loss_.gradient(output);
-      const double total = std::reduce(residuals, residuals + rows_.size(), 0.0, std::plus<double>());
+      const double total = total_of({residuals, rows_.size()});
       sums_.assign(padded(width_), 0);
       add_rows(features_, rows_, residuals, sums_.data());
       for (std::size_t column = 0; column + 1 < width_; ++column) {

@@ -3,6 +3,7 @@
 #include "methods/svm/calibration.hpp"
 #include "methods/svm/kernel_machine.hpp"
 #include "methods/svm/linear_machine.hpp"
+#include "methods/used_columns_model.hpp"
 #include "numeric/kernel_rows.hpp"
 #include "numeric/moments.hpp"
 
@@ -63,8 +64,10 @@ class SupportVectorMachine : public Classifier {
       plain.set("class_weight", "none");  // The view has them already.
       return fit_calibrated(SupportVectorMachine(Parameters(plain)), view, options);
     }
-    if (in_primal) return fit_linear_machine(view, c_, options.screening ? kScreeningGap : tolerance_ / 10);
-    return fit_kernel_machine(view, kernel_for(features), c_, tolerance_);
+    if (!in_primal) return fit_kernel_machine(view, kernel_for(features), c_, tolerance_);
+    return fit_on_used_columns(view, [&](const TrainingView& used) {
+      return fit_linear_machine(used, c_, options.screening ? kScreeningGap : tolerance_ / 10);
+    });
   }
 
   Parameters parameters_;

@@ -1,5 +1,7 @@
 #include "methods/svm/class_pairs.hpp"
 
+#include <algorithm>
+
 #include "methods/scores.hpp"
 
 namespace seqsweep {

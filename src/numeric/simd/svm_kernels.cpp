@@ -18,7 +18,7 @@ constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 void best_of_strands(std::span<const double> errors, const double* bars, double sign, StrandBest& best) {
   for (std::size_t strand = 0; strand < kSvmStrands; strand += kDoubleLanes) {
-    Doubles values = hn::Set(kDoubles, -kInfinity);
+    Doubles values = hn::Set(kDoubles, -std::numeric_limits<double>::infinity());
     Doubles rows = hn::Iota(kDoubles, static_cast<double>(strand));
     Doubles best_rows = rows;
     for (std::size_t i = strand; i < errors.size();

@@ -51,6 +51,7 @@ HWY_INLINE Floats power_of_two(Floats x) {
   const Floats shifted = x + rounder;
   const Floats fraction = x - (shifted - rounder);
   Floats power = hn::Set(kFloats, 1.3264727e-3F);
+  // NOLINTNEXTLINE(modernize-use-std-numbers): a minimax fit, in which one term only resembles ln 2.
   for (const float coefficient : {9.6715129e-3F, 5.5507336e-2F, 2.4022242e-1F, 6.9314698e-1F, 1.0F}) {
     power = hn::MulAdd(power, fraction, hn::Set(kFloats, coefficient));
   }
