@@ -29,6 +29,11 @@ Indices Channels::root_rows() const {
   return by_class;
 }
 
+void Channels::tabulate(IndexSpan rows, std::size_t row_count, std::vector<double>& table) const {
+  table.assign(row_count * size(), 0);
+  for (const std::size_t row : rows) add_row(row, &table[row * size()]);
+}
+
 void Channels::sum(IndexSpan rows, std::vector<double>& sums) const {
   sums.assign(size(), 0);
   for_each(rows, [&](std::size_t channel, IndexSpan run, const float* amounts) {

@@ -62,6 +62,9 @@ class Channels {
                                               : std::accumulate(sums, sums + scored_, 0.0)) > 0.5;
   }
 
+  /// Each of `rows` with all its channels, in a table for `row_count` rows.
+  void tabulate(IndexSpan rows, std::size_t row_count, std::vector<double>& table) const;
+
   void sum(IndexSpan rows, std::vector<double>& sums) const;
 
   /// Each class's share of the weight, or the mean target.

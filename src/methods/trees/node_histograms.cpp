@@ -11,7 +11,7 @@ NodeHistograms::NodeHistograms(const RankedColumns& ranked, std::size_t scanned_
     commonest_.push_back(column.commonest);
     entries += static_cast<double>(ranked.rows - column.commonest_rows);
   }
-  if (first_bin_.back() > std::numeric_limits<std::uint16_t>::max()) return;
+  if (first_bin_.back() > kMostBins) return;
   // In cycles. On average the smaller child has under a third of the rows.
   saving_per_row_ =
       6 * static_cast<double>(scanned_columns) - 0.5 * entries / static_cast<double>(ranked.rows);

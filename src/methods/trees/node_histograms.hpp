@@ -1,5 +1,7 @@
 #pragma once
 
+#include <limits>
+
 #include "methods/trees/channels.hpp"
 #include "methods/trees/ranked_columns.hpp"
 
@@ -10,6 +12,8 @@ namespace seqsweep {
 /// its parent's. Slots are those of OpenNode.
 class NodeHistograms {
  public:
+  static constexpr std::size_t kMostBins = std::numeric_limits<std::uint16_t>::max();
+
   /// `scanned_columns` is how many columns a node would otherwise go through one by one.
   NodeHistograms(const RankedColumns& ranked, std::size_t scanned_columns);
 

@@ -11,6 +11,10 @@ class SparseSplitFinder : public SplitFinder {
   explicit SparseSplitFinder(FeatureMatrix features)
       : features_(std::move(features)), buckets_(features_.columns()) {}
 
+  void enter_root(const Channels& channels, IndexSpan rows) override {
+    channels.tabulate(rows, features_.rows() + 1, row_sums_);
+  }
+
   Indices* open(const OpenNode& node) override {
     for (const std::uint32_t column : active_) buckets_[column] = {};
     active_.clear();
@@ -45,42 +49,35 @@ class SparseSplitFinder : public SplitFinder {
   }
 
  private:
-  static constexpr std::uint32_t kAllZeros = ~0U;
-
   struct Bucket {
     std::uint32_t start = 0;
     std::uint32_t size = 0;
   };
 
-  using Entry = std::pair<float, std::uint32_t>;  // A value and its row.
-
+  /// The rows that are zero in the column stand as one entry, whose sums are what the others leave.
   void offer_cuts(const OpenNode& node, std::uint32_t column) {
     const auto nonzero = std::span(entries_).subspan(buckets_[column].start, buckets_[column].size);
     sorted_.assign(nonzero.begin(), nonzero.end());
-    if (nonzero.size() < node.rows.size()) sorted_.emplace_back(0, kAllZeros);
-    std::ranges::sort(sorted_);
-    nonzero_sums_.assign(node.channels.size(), 0);
-    for (const Entry& entry : nonzero) node.channels.add_row(entry.second, nonzero_sums_.data());
-
-    double* below = candidates_.begin_column(column, sorted_.front().first, sorted_.back().first);
-    float previous = sorted_.front().first;
-    for (const auto& [value, row] : sorted_) {
-      candidates_.cut(std::exchange(previous, value), value);
-      if (row != kAllZeros) {
-        node.channels.add_row(row, below);
-        continue;
+    if (nonzero.size() < node.rows.size()) {
+      const std::size_t width = node.channels.size();
+      sorted_.push_back({0, static_cast<std::uint32_t>(features_.rows())});
+      for (std::size_t channel = 0; channel < width; ++channel) {
+        double rest = node.sums[channel];
+        for (const SortedEntry& entry : nonzero) rest -= row_sums_[entry.source * width + channel];
+        row_sums_[features_.rows() * width + channel] = rest;
       }
-      for (std::size_t channel = 0; channel < nonzero_sums_.size(); ++channel)
-        below[channel] += node.sums[channel] - nonzero_sums_[channel];
     }
+    std::ranges::sort(sorted_, {},
+                      [](const SortedEntry& entry) { return std::pair(entry.value, entry.source); });
+    candidates_.offer_column(column, sorted_, row_sums_.data());
   }
 
   FeatureMatrix features_;
   std::vector<Bucket> buckets_;
   Indices active_;
-  std::vector<Entry> entries_;
-  std::vector<Entry> sorted_;
-  std::vector<double> nonzero_sums_;
+  std::vector<SortedEntry> entries_;
+  std::vector<SortedEntry> sorted_;
+  std::vector<double> row_sums_;
   CandidateList candidates_;
 };
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "methods/trees/channels.hpp"
-#include "seqsweep/feature_matrix.hpp"
+#include "methods/trees/ranked_columns.hpp"
 #include "seqsweep/random.hpp"
 
 namespace seqsweep {
@@ -26,7 +26,7 @@ struct OpenNode {
   Random* random_thresholds;  ///< When set, each column offers one threshold, drawn from this.
 };
 
-/// Finds splits in one matrix, for any number of trees. There is one kind for each way to store features.
+/// Finds splits in one matrix, for any number of trees. Each kind suits one kind of features.
 class SplitFinder {
  public:
   virtual ~SplitFinder() = default;
@@ -72,8 +72,9 @@ inline float threshold_between(float lower, float upper, double share = 0.5) {
 }
 
 std::unique_ptr<SplitFinder> make_bit_split_finder(const FeatureMatrix& features);
-std::unique_ptr<SplitFinder> make_dense_split_finder(const FeatureMatrix& features,
-                                                     std::size_t scanned_columns);
+std::unique_ptr<SplitFinder> make_binned_split_finder(RankedColumns ranked, std::size_t scanned_columns);
+std::unique_ptr<SplitFinder> make_sorted_split_finder(const FeatureMatrix& features,
+                                                      const RankedColumns& ranked);
 std::unique_ptr<SplitFinder> make_sparse_split_finder(const FeatureMatrix& features);
 
 }  // namespace seqsweep

@@ -1,12 +1,20 @@
 #include "methods/trees/tree_grower.hpp"
 
+#include "methods/trees/node_histograms.hpp"
+
 namespace seqsweep {
 namespace {
 
 std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, std::size_t scanned_columns) {
   if (features.storage() == Storage::bits) return make_bit_split_finder(features);
-  return features.storage() == Storage::sparse ? make_sparse_split_finder(features)
-                                               : make_dense_split_finder(features, scanned_columns);
+  if (features.storage() == Storage::sparse) return make_sparse_split_finder(features);
+  RankedColumns ranked(features);
+  std::size_t bins = 0;
+  for (const RankedColumns::Column& column : ranked.columns) bins += column.values.size();
+  const bool has_few_bins = bins <= NodeHistograms::kMostBins && 20 * bins < ranked.ranks.size();
+  if (scanned_columns == features.columns() && !has_few_bins)
+    return make_sorted_split_finder(features, ranked);
+  return make_binned_split_finder(std::move(ranked), scanned_columns);
 }
 
 }  // namespace

@@ -64,8 +64,9 @@ BestCandidate best_by(const SplitCandidates& candidates) {
     if constexpr (kCriterion == Criterion::entropy) {
       scores = (one.purity + other.purity) - (x_log_x(one.weight) + x_log_x(other.weight));
     } else {
-      const Doubles tiny = hn::Set(kDoubles, kTiny);
-      scores = one.purity / hn::Max(one.weight, tiny) + other.purity / hn::Max(other.weight, tiny);
+      // Each side's purity over its weight, added with one division.
+      scores = (one.purity * other.weight + other.purity * one.weight) /
+               hn::Max(one.weight * other.weight, hn::Set(kDoubles, kTiny));
     }
     const auto is_allowed =
         hn::And(fewer_rows > least_rows, indices < hn::Set(kDoubles, static_cast<double>(candidates.count)));

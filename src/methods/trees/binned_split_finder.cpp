@@ -9,15 +9,16 @@ namespace {
 /// Exact splits from a histogram over a column's ranks. A bit set marks the bins in use, so that a small
 /// node skips the empty ones without sorting.
 template <class Rank>
-class DenseSplitFinder : public SplitFinder {
+class BinnedSplitFinder : public SplitFinder {
  public:
-  DenseSplitFinder(RankedColumns ranked, std::size_t scanned_columns)
+  BinnedSplitFinder(RankedColumns ranked, std::size_t scanned_columns)
       : histograms_(ranked, scanned_columns),
         rows_(ranked.rows),
         most_bins_(ranked.most_distinct()),
         columns_(std::move(ranked.columns)),
         ranks_(ranked.ranks.begin(), ranked.ranks.end()),
-        used_(words_for(most_bins_)) {
+        used_(words_for(most_bins_)),
+        entries_(most_bins_) {
     if (scanned_columns == columns_.size()) return;
     ranks_by_row_.resize(ranks_.size());
     for (std::size_t first = 0; first < rows_; first += kSmallNode) {
@@ -50,16 +51,11 @@ class DenseSplitFinder : public SplitFinder {
       if (histograms_.has(node.slot)) {
         copy_bins(node, column);
         offer_bins(node, column);
-        continue;
-      }
-      const auto [lowest, highest] = mark_bins(node, column);
-      if (lowest != highest && node.random_thresholds == nullptr) {
-        fill_bins(node, column);
+      } else if (node.random_thresholds != nullptr) {
+        offer_one_cut(node, column);
+      } else if (fill_bins(node, column)) {
         offer_bins(node, column);
-        continue;
       }
-      std::fill(&used_[lowest / 64], &used_[highest / 64] + 1, 0);
-      if (lowest != highest) offer_one_cut(node, column, lowest, highest);
     }
     return candidates_.finish();
   }
@@ -98,34 +94,23 @@ class DenseSplitFinder : public SplitFinder {
     return std::ranges::upper_bound(values, threshold) - values.begin();
   }
 
-  /// The lowest and the highest rank in use. There must be one.
-  [[nodiscard]] std::pair<std::size_t, std::size_t> used_range(std::size_t column) const {
-    std::size_t first = 0;
-    std::size_t last = words_for(columns_[column].values.size()) - 1;
-    while (used_[first] == 0) ++first;
-    while (used_[last] == 0) --last;
-    return {64 * first + std::countr_zero(used_[first]), 64 * last + 63 - std::countl_zero(used_[last])};
-  }
-
-  std::pair<std::size_t, std::size_t> mark_bins(const OpenNode& node, std::size_t column) {
+  /// False, with nothing filled, when the column is plainly constant in the node.
+  bool fill_bins(const OpenNode& node, std::size_t column) {
     const Ranks ranks = ranks_of(column, node.rows.size());
     if (columns_[column].values.size() <= 64) {
       std::uint64_t marks = 0;
       for (const std::size_t row : node.rows) marks |= std::uint64_t{1} << ranks[row];
+      if (std::has_single_bit(marks)) return false;
       used_[0] = marks;
     } else {
       for (const std::size_t row : node.rows) used_[ranks[row] / 64] |= std::uint64_t{1} << ranks[row] % 64;
     }
-    return used_range(column);
-  }
-
-  void fill_bins(const OpenNode& node, std::size_t column) {
-    const Ranks ranks = ranks_of(column, node.rows.size());
     const std::size_t channels = node.channels.size();
     for (const Run& run : runs_) {
       double* bins = bins_.data() + run.channel;
       for (const std::size_t row : run.rows) bins[ranks[row] * channels] += run.amounts[row];
     }
+    return true;
   }
 
   void copy_bins(const OpenNode& node, std::size_t column) {
@@ -144,34 +129,52 @@ class DenseSplitFinder : public SplitFinder {
   /// Offers the cuts between the bins in use, and empties them.
   void offer_bins(const OpenNode& node, std::uint32_t column) {
     const std::vector<float>& values = columns_[column].values;
-    const std::size_t channels = node.channels.size();
-    const auto [lowest, highest] = used_range(column);
-    double* below = candidates_.begin_column(column, values[lowest], values[highest]);
-    float previous = values[lowest];
-    for (std::size_t word = lowest / 64; word <= highest / 64; ++word) {
-      for (std::uint64_t left = std::exchange(used_[word], 0); left != 0; left &= left - 1) {
-        const std::size_t rank = 64 * word + std::countr_zero(left);
-        candidates_.cut(std::exchange(previous, values[rank]), values[rank]);
-        for (std::size_t channel = 0; channel < channels; ++channel)
-          below[channel] += std::exchange(bins_[rank * channels + channel], 0);
+    SortedEntry* end = entries_.data();
+    for (std::size_t first = 0; first < values.size(); first += 64 * 64) {
+      // Visiting only the words in use saves a mispredicted branch for each of the others.
+      const auto words =
+          std::span(used_).subspan(first / 64, std::min<std::size_t>(64, words_for(values.size() - first)));
+      std::uint64_t in_use = 0;
+      for (std::size_t word = 0; word < words.size(); ++word)
+        in_use |= std::uint64_t{words[word] != 0} << word;
+      while (in_use != 0) {
+        const int word = std::countr_zero(in_use);
+        const auto rank = static_cast<std::uint32_t>(first + 64 * word + std::countr_zero(words[word]));
+        *end++ = {values[rank], rank};
+        words[word] &= words[word] - 1;
+        in_use &= in_use - std::uint64_t{words[word] == 0};
       }
+    }
+    const std::span<const SortedEntry> entries(entries_.data(), end);
+    candidates_.offer_column(column, entries, bins_.data());
+    for (std::size_t channel = 0, channels = node.channels.size(); channel < channels; ++channel) {
+      for (const SortedEntry& entry : entries) bins_[entry.source * channels + channel] = 0;
     }
   }
 
   /// One random threshold needs no bins.
-  void offer_one_cut(const OpenNode& node, std::uint32_t column, std::size_t lowest, std::size_t highest) {
+  void offer_one_cut(const OpenNode& node, std::uint32_t column) {
     const Ranks ranks = ranks_of(column, node.rows.size());
-    const std::vector<float>& values = columns_[column].values;
-    double* below = candidates_.begin_column(column, values[lowest], values[highest]);
-    const std::size_t first_above =
-        highest == lowest + 1 ? highest : first_rank_above(column, candidates_.drawn_threshold());
+    const float* values = columns_[column].values.data();
+    Rank lowest = ranks[node.rows.front()];
+    Rank highest = lowest;
+    for (const std::size_t row : node.rows) {
+      lowest = std::min(lowest, ranks[row]);
+      highest = std::max(highest, ranks[row]);
+    }
+    if (lowest == highest) return;
+    const float threshold =
+        threshold_between(values[lowest], values[highest], node.random_thresholds->uniform());
+    double* below = candidates_.offer_cut(column, threshold);
     for (const Run& run : runs_) {
       double sum = 0;
-      for (const std::size_t row : run.rows)
-        sum += run.amounts[row] * static_cast<float>(ranks[row] < first_above);
-      below[run.channel] = sum;
+      for (const std::size_t row : run.rows) {
+        // A mask, since the compiler would make a branch of anything else, and it could not be predicted.
+        const std::uint32_t is_below = -static_cast<std::uint32_t>(values[ranks[row]] <= threshold);
+        sum += std::bit_cast<float>(std::bit_cast<std::uint32_t>(run.amounts[row]) & is_below);
+      }
+      below[run.channel * CandidateList::kStride] = sum;
     }
-    candidates_.cut(values[lowest], values[highest]);
   }
 
   NodeHistograms histograms_;
@@ -182,18 +185,17 @@ class DenseSplitFinder : public SplitFinder {
   Aligned<Rank> ranks_by_row_;
   std::vector<std::uint64_t> used_;  // All zero between columns, as are the bins.
   std::vector<double> bins_;
+  std::vector<SortedEntry> entries_;
   std::vector<Run> runs_;
   CandidateList candidates_;
 };
 
 }  // namespace
 
-std::unique_ptr<SplitFinder> make_dense_split_finder(const FeatureMatrix& features,
-                                                     std::size_t scanned_columns) {
-  RankedColumns ranked(features);
+std::unique_ptr<SplitFinder> make_binned_split_finder(RankedColumns ranked, std::size_t scanned_columns) {
   if (ranked.most_distinct() <= 1U << 8)
-    return std::make_unique<DenseSplitFinder<std::uint8_t>>(std::move(ranked), scanned_columns);
-  return std::make_unique<DenseSplitFinder<std::uint32_t>>(std::move(ranked), scanned_columns);
+    return std::make_unique<BinnedSplitFinder<std::uint8_t>>(std::move(ranked), scanned_columns);
+  return std::make_unique<BinnedSplitFinder<std::uint32_t>>(std::move(ranked), scanned_columns);
 }
 
 }  // namespace seqsweep
