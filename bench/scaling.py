@@ -1,5 +1,6 @@
 """seqsweep against itself: more cores, and ten times the records."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,7 +32,7 @@ def cores(_folder: Path) -> None:
     options = ["--only", "gwo-nb", "--only", "gwo-tree", "--set", "evaluation.repeats=1"]
     alone = run_job(job, ROOT / "jobs", *options, "--threads", "1").result()
     threads = run_job(job, ROOT / "jobs", *options, "--threads", "2")
-    ranks = run_job(job, ROOT / "jobs", *options, launcher=["mpirun", "-n", "2"])
+    ranks = run_job(job, ROOT / "jobs", *options, launcher=[os.environ["MPIRUN"], "-n", "2"])
     for name, run in (("2 threads", threads), ("mpirun -n 2", ranks)):
         print_rows(
             f"Splice, gwo-nb and gwo-tree, {name}",

@@ -189,6 +189,10 @@ def test_bad_input_ends_every_rank(work):
     assert work.run(SMALL, status=2, launcher=mpirun(3)).stderr.count("there is no file") == 1
 
 
+def test_unconnected_copies_are_caught(work):
+    assert "separate copies" in work.run(JOB, status=2, launcher=["env", "SLURM_STEP_NUM_TASKS=4"]).stderr
+
+
 def test_a_terminal_gets_a_bar(work):
     work.write("job.toml", JOB)
     reader, writer = pty.openpty()

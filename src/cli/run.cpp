@@ -68,9 +68,13 @@ class Runner {
 
  private:
   int prepare() {
-    if (!world_ && number_in_environment("SLURM_STEP_NUM_TASKS") > 1) {
+    const double launched =
+        std::max(number_in_environment("SLURM_STEP_NUM_TASKS"), number_in_environment("PMI_SIZE"));
+    if (launched > 1 && (!world_ || world_->ranks() == 1)) {
       throw InputError(
-          "srun has started separate copies that cannot talk to each other. Use srun --mpi=pmix, or mpirun.");
+          "the launcher has started {} separate copies that cannot talk to each other. Use srun --mpi=pmix, "
+          "or the mpirun of the MPI that seqsweep was built with.",
+          launched);
     }
     if (!arguments_.kernel.empty()) use_kernel(arguments_.kernel);
     Job job = read_job(arguments_.job, arguments_.overrides);
