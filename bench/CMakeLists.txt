@@ -1,5 +1,7 @@
-add_executable(seqsweep_wolf_fitness wolf_fitness.cpp)
-target_link_libraries(seqsweep_wolf_fitness PRIVATE seqsweep_experiment nlohmann_json::nlohmann_json)
-target_precompile_headers(seqsweep_wolf_fitness REUSE_FROM seqsweep_precompiled)
-
-add_custom_target(benchmarks DEPENDS seqsweep seqsweep_wolf_fitness)
+add_custom_target(benchmarks DEPENDS seqsweep)
+foreach(name IN ITEMS features wolf_fitness)
+  add_executable(seqsweep_${name} ${name}.cpp)
+  target_link_libraries(seqsweep_${name} PRIVATE seqsweep_experiment nlohmann_json::nlohmann_json)
+  target_precompile_headers(seqsweep_${name} REUSE_FROM seqsweep_precompiled)
+  add_dependencies(benchmarks seqsweep_${name})
+endforeach()

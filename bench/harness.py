@@ -23,7 +23,7 @@ MakeEstimator = Callable[[], Any]
 @dataclass
 class Result:
     seconds: float
-    accuracy: float
+    accuracy: float | None
     note: str = ""
 
 
@@ -37,8 +37,8 @@ class Run:
     task_seconds: dict[str, float]
     test_rows: list[Array]
 
-    def result(self) -> Result:
-        accuracy = float(np.mean(list(self.accuracies.values())))
+    def result(self, with_accuracy: bool = True) -> Result:
+        accuracy = float(np.mean(list(self.accuracies.values()))) if with_accuracy else None
         return Result(
             self.seconds,
             accuracy,
@@ -114,6 +114,10 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.4g} s"
 
 
+def shown(result: Result) -> str:
+    return "" if result.accuracy is None else f"{result.accuracy:.4f}"
+
+
 def print_header() -> None:
     print("| Work | seqsweep | Accuracy | Peer | Peer's time | Accuracy | Ratio | Notes |")
     print("|---|--:|--:|---|--:|--:|--:|---|", flush=True)
@@ -123,7 +127,7 @@ def print_rows(work: str, ours: Result, peers: dict[str, Result]) -> None:
     for name, peer in peers.items():
         notes = "; ".join(note for note in (ours.note, peer.note) if note)
         print(
-            f"| {work} | {duration(ours.seconds)} | {ours.accuracy:.4f} | {name} | {duration(peer.seconds)} "
-            f"| {peer.accuracy:.4f} | {peer.seconds / ours.seconds:.3g} | {notes} |",
+            f"| {work} | {duration(ours.seconds)} | {shown(ours)} | {name} | {duration(peer.seconds)} "
+            f"| {shown(peer)} | {peer.seconds / ours.seconds:.3g} | {notes} |",
             flush=True,
         )

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 import daal4py
+import encoders
 import kernels
 import scaling
 import sp1
 import trees
 import wolves
+import yeast
 from harness import ROOT, print_header
 
 # Each benchmark, and the data that it needs besides the shipped set.
@@ -26,6 +28,8 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "small-trees": (trees.small, "sp1"),
     "real-trees": (trees.continuous, "yeast"),
     "large-trees": (trees.large, "core_promoters"),
+    "encoders": (encoders.encoders, "promoters"),
+    "yeast": (yeast.papers, "yeast"),
     "records": (scaling.records, "core_promoters"),
 }
 

@@ -37,14 +37,14 @@ def table(folder: Path) -> None:
     run = run_job((ROOT / "jobs/sp1-voting.toml").read_text(), folder, "--threads", "1", *only)
     sequences, y = read_table(folder / "data/sp1/train.csv")
     x = positional(sequences, TWO_BIT)
-    together = Result(0, 0)
+    total, means = 0.0, []
     for name, make in PEERS.items():
         np.random.seed(1)
         seconds, accuracies = run_peer(make, x, y, run.test_rows)
-        together.seconds += seconds
-        together.accuracy += float(np.mean(accuracies)) / len(PEERS)
+        total += seconds
+        means.append(np.mean(accuracies))
         # Some starts of so small a network die, on both sides.
         centre, note = (np.median, "median accuracy") if name == "mlp" else (np.mean, "")
         ours = Result(run.task_seconds[name], float(centre(run.accuracies[name])), note)
         print_rows(f"SP1, {name}", ours, {"scikit-learn": Result(seconds, float(centre(accuracies)))})
-    print_rows("SP1, all twelve", run.result(), {"scikit-learn": together})
+    print_rows("SP1, all twelve", run.result(), {"scikit-learn": Result(total, float(np.mean(means)))})

@@ -13,6 +13,7 @@ class Encoder : public Step {
   struct Layout {
     std::size_t columns = 0;
     Storage storage = Storage::reals;
+    std::size_t values_per_base = 1;  ///< At most, when sparse.
   };
 
   struct Lengths {
@@ -21,6 +22,9 @@ class Encoder : public Step {
   };
 
   explicit Encoder(Parameters parameters) : parameters_(std::move(parameters)) {}
+
+  /// What positional encoders take, to pad or crop. fill() gets the result.
+  static std::vector<Parameter> length_parameters();
 
   /// The least number of bases that a record must have.
   [[nodiscard]] virtual std::size_t shortest_record() const { return 1; }
@@ -38,6 +42,7 @@ class Encoder : public Step {
 
   [[nodiscard]] FittedStep fit(const TrainingView& view, Seed seed) const final;
   double plan(const Dataset& data, Shape& shape) const final;
+  [[nodiscard]] bool needs_fitting() const final { return false; }
   void list_plain_encoders(std::vector<Value>& encoders) const final {
     encoders.push_back(parameters_.table());
   }

@@ -79,10 +79,14 @@ class FeatureMatrix {
   /// From row-major values, in the narrowest dense storage that holds them exactly.
   static FeatureMatrix from_values(std::size_t rows, std::size_t columns, std::span<const float> values);
 
-  /// The blocks side by side.
+  /// The blocks side by side. Large ones of different storage stay apart until their rows are read, since a
+  /// selector may well drop most columns first.
   static FeatureMatrix concatenate(std::span<const FeatureMatrix> blocks);
 
-  [[nodiscard]] const FeatureData& data() const { return *data_; }
+  [[nodiscard]] const FeatureData& data() const {
+    if (has_parts_) join_parts();
+    return *data_;
+  }
   [[nodiscard]] Storage storage() const { return data_->storage; }
   [[nodiscard]] std::size_t rows() const { return data_->rows; }
   [[nodiscard]] std::size_t columns() const { return data_->columns; }
@@ -101,7 +105,7 @@ class FeatureMatrix {
   void for_each_nonzero(std::size_t row, Visit visit) const;
 
   [[nodiscard]] FeatureMatrix take_rows(IndexSpan rows) const;
-  /// `columns` must ascend.
+
   [[nodiscard]] FeatureMatrix take_columns(IndexSpan columns) const;
   /// `storage` must be able to hold the values.
   [[nodiscard]] FeatureMatrix stored_as(Storage storage) const;
@@ -116,7 +120,7 @@ class FeatureMatrix {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    FeatureData copy = *data_;
+    FeatureData copy = data();
     serialize_fields(archive, copy);
     if (Archive::is_loading::value) *this = FeatureMatrix(std::move(copy));
   }
@@ -124,6 +128,12 @@ class FeatureMatrix {
  private:
   struct Shared;
 
+  explicit FeatureMatrix(std::vector<FeatureMatrix> parts);
+
+  void join_parts() const;
+  [[nodiscard]] FeatureMatrix take_columns_of_parts(IndexSpan columns) const;
+
+  bool has_parts_ = false;
   std::shared_ptr<const Shared> shared_;
   const FeatureData* data_;
   std::shared_ptr<const Origin> origin_;
@@ -136,7 +146,7 @@ struct FeatureMatrix::Origin {
 
 template <class Visit>
 void FeatureMatrix::for_each_nonzero(std::size_t row, Visit visit) const {
-  const FeatureData& matrix = *data_;
+  const FeatureData& matrix = data();
   const auto visit_dense = [&](const auto* values) {
     for (std::size_t column = 0; column < matrix.columns; ++column) {
       if (values[column] != 0) visit(column, static_cast<float>(values[column]));

@@ -44,6 +44,9 @@ struct Method {
   Capabilities capabilities{};
   std::vector<Parameter> parameters{};
   std::function<std::shared_ptr<const Component>(const Parameters&)> make;
+
+  /// Its own parameters, and then those that all of its kind take.
+  [[nodiscard]] std::vector<Parameter> keys() const;
 };
 
 /// A `Method::make` for a class that is constructed from its Parameters.

@@ -45,6 +45,7 @@ struct Parameter {
   Parameter& above(double low);
   Parameter& inside(double low, double high);
   Parameter& or_words(std::vector<std::string> accepted);
+  Parameter& with_default(Value value);
   Parameter& list();
   Parameter& optional();
   /// Dropped unless the earlier parameter `key` is one of `values`. This is what makes grids conditional.

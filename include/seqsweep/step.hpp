@@ -21,6 +21,9 @@ class Step : public Component {
   /// Throws InputError when the step cannot run on `data`, which is how jobs are checked before any work.
   virtual double plan(const Dataset& data, Shape& shape) const = 0;
 
+  /// False when a record's output depends on that record alone.
+  [[nodiscard]] virtual bool needs_fitting() const { return true; }
+
   /// Adds the encoders in this step that need no fitting. Their matrices go into the store.
   virtual void list_plain_encoders(std::vector<Value>& /*encoders*/) const {}
 };

@@ -87,18 +87,25 @@ void test_family(const Family& family, const Comparison& comparison, Table& tabl
   if (!index) return;
   const std::size_t first_row = table.rows.size();
   std::vector<double> p_values;
+  std::vector<std::string> optimistic;
   for (const auto& [a, b] : pairs_in(family, comparison)) {
     const std::vector<double> differences = paired_differences(*a, *b, *index);
     const double mean = std::accumulate(differences.begin(), differences.end(), 0.0) /
                         static_cast<double>(differences.size());
     const std::string obstacle = a->obstacle().empty() ? b->obstacle() : a->obstacle();
     p_values.push_back(obstacle.empty() ? wilcoxon_p(differences, comparison.alternative) : std::nan(""));
+    const bool is_a_optimistic = a->pipeline->fit_on == "all";
+    optimistic.emplace_back(b->pipeline->fit_on == "all" ? (is_a_optimistic ? "both" : "b")
+                                                         : (is_a_optimistic ? "a" : "no"));
     table.rows.push_back({a->data->name, a->protocol->evaluation, a->name, b->name, metric, "wilcoxon",
                           count_cell(differences.size()), obstacle.empty() ? TableCell(mean) : obstacle,
                           p_values.back()});
   }
   const std::vector<double> adjusted = holm_adjusted(p_values);
-  for (std::size_t i = 0; i < adjusted.size(); ++i) table.rows[first_row + i].emplace_back(adjusted[i]);
+  for (std::size_t i = 0; i < adjusted.size(); ++i) {
+    table.rows[first_row + i].emplace_back(adjusted[i]);
+    if (table.header.back() == "optimistic") table.rows[first_row + i].emplace_back(optimistic[i]);
+  }
 }
 
 }  // namespace
@@ -110,6 +117,7 @@ Table compare_pipelines(const ScoredTrials& scored, const Comparison& comparison
   Table table{{"data", "evaluation", "a", "b", "metric", "test", "n", "difference", "p", "p_adjusted"},
               {},
               scored.caveats()};
+  if (scored.has_optimistic()) table.header.emplace_back("optimistic");
   for (const Family& family : families_of(scored)) test_family(family, comparison, table);
   if (table.rows.empty())
     throw InputError(

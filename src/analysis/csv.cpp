@@ -8,6 +8,17 @@
 #include "base/text.hpp"
 
 namespace seqsweep {
+namespace {
+
+void append_shortest(std::string& text, auto number) {
+  if (number == 0) return text.push_back('0');
+  std::array<char, 32> digits{};
+  text.append(
+      digits.data(),
+      std::to_chars(digits.begin(), digits.end(), std::isnan(number) ? std::abs(number) : number).ptr);
+}
+
+}  // namespace
 
 std::string& CsvText::begin_cell() {
   if (std::exchange(row_has_cells_, true)) text_ += ',';
@@ -31,10 +42,11 @@ void CsvText::add(std::string_view text) {
 }
 
 void CsvText::add(double number) {
-  std::array<char, 32> digits{};
-  begin_cell().append(
-      digits.data(),
-      std::to_chars(digits.begin(), digits.end(), std::isnan(number) ? std::abs(number) : number).ptr);
+  append_shortest(begin_cell(), number);
+}
+
+void CsvText::add(float number) {
+  append_shortest(begin_cell(), number);
 }
 
 void CsvText::end_row() {

@@ -15,6 +15,7 @@ class CsvText {
   /// not.
   void add(std::string_view text);
   void add(double number);
+  void add(float number);
   void add(std::integral auto number) { begin_cell().append(fmt::format_int(number).c_str()); }
 
   template <class... Cells>

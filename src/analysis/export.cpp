@@ -5,6 +5,7 @@
 #include "analysis/csv.hpp"
 #include "base/text.hpp"
 #include "experiment/metrics.hpp"
+#include "store/selection_summary.hpp"
 #include "store/trial_scores.hpp"
 
 namespace seqsweep {
@@ -99,6 +100,26 @@ class Exporter {
     });
   }
 
+  void frequencies() {
+    for_each_selection("feature,frequency",
+                       [&](const Manifest::Trial& trial, const SelectionSummary& summary) {
+                         for (const auto& [feature, share] : summary.frequencies) {
+                           begin_trial_row(trial);
+                           csv_.add(summary.selector, feature, share);
+                           end_row();
+                         }
+                       });
+  }
+
+  void overlaps() {
+    for_each_selection("fits,mean_size,mean_shared",
+                       [&](const Manifest::Trial& trial, const SelectionSummary& summary) {
+                         begin_trial_row(trial);
+                         csv_.add(summary.selector, summary.fits, summary.mean_size, summary.mean_shared);
+                         end_row();
+                       });
+  }
+
   void curves() {
     header("member,curve,step,value");
     for_each_result([&](const Place& place, const FoldResult& result) {
@@ -137,7 +158,8 @@ class Exporter {
     std::int64_t fold;
   };
 
-  void for_each_result(auto visit) const {
+  template <class Visit>
+  void for_each_result(Visit visit) const {
     for (const Manifest::Trial& trial : manifest_.trials) {
       manifest_.for_each_fold(trial, [&](std::uint32_t repeat, std::uint32_t fold) {
         if (const FoldResult* result = results_.fold(trial, repeat, fold))
@@ -146,9 +168,20 @@ class Exporter {
     }
   }
 
-  void begin_header(std::string_view own_columns) {
-    csv_.add("data", "evaluation", "pipeline", "repeat", "fold");
-    for (const std::string& name : split(own_columns, ',')) csv_.add(name);
+  template <class Visit>
+  void for_each_selection(std::string_view own_columns, Visit visit) {
+    begin_header(own_columns, "selector");
+    end_row();
+    for (const Manifest::Trial& trial : manifest_.trials) {
+      for (const SelectionSummary& summary : summarize_selections(results_, trial)) visit(trial, summary);
+    }
+  }
+
+  void begin_header(std::string_view own_columns, std::string_view place_columns = "repeat,fold") {
+    for (const std::string& name :
+         split(fmt::format("data,evaluation,pipeline,{},{}", place_columns, own_columns), ','))
+      csv_.add(name);
+    if (manifest_.has_optimistic()) last_cell_ = "optimistic";
   }
 
   void header(std::string_view own_columns) {
@@ -156,9 +189,15 @@ class Exporter {
     end_row();
   }
 
+  void begin_trial_row(const Manifest::Trial& trial) {
+    csv_.add(manifest_.data_of(trial).name, manifest_.protocol_of(trial).evaluation,
+             manifest_.pipelines[trial.pipeline].name);
+    if (!last_cell_.empty()) last_cell_ = manifest_.is_optimistic(trial) ? "yes" : "no";
+  }
+
   void begin_row(const Place& place) {
-    csv_.add(manifest_.data_of(place.trial).name, manifest_.protocol_of(place.trial).evaluation,
-             manifest_.pipelines[place.trial.pipeline].name, place.repeat);
+    begin_trial_row(place.trial);
+    csv_.add(place.repeat);
     place.fold == ScoredUnit::kPooled ? csv_.add("pooled") : csv_.add(place.fold);
   }
 
@@ -169,6 +208,7 @@ class Exporter {
 
   void end_row() {
     constexpr std::size_t kPiece = 1 << 16;
+    if (!last_cell_.empty()) csv_.add(last_cell_);
     csv_.end_row();
     if (csv_.text().size() > kPiece) flush();
   }
@@ -177,6 +217,7 @@ class Exporter {
   const Manifest& manifest_;
   const std::function<void(std::string_view)>& write_;
   CsvText csv_;
+  std::string_view last_cell_;  // Of the column that marks optimistic rows, where there are any.
 };
 
 struct Kind {
@@ -184,11 +225,13 @@ struct Kind {
   void (Exporter::*write)();
 };
 
-constexpr std::array<Kind, 7> kKinds{{{"predictions", &Exporter::predictions},
+constexpr std::array<Kind, 9> kKinds{{{"predictions", &Exporter::predictions},
                                       {"folds", &Exporter::folds},
                                       {"scores", &Exporter::scores},
                                       {"grid", &Exporter::grid},
                                       {"selected", &Exporter::selected},
+                                      {"frequencies", &Exporter::frequencies},
+                                      {"overlaps", &Exporter::overlaps},
                                       {"curves", &Exporter::curves},
                                       {"timings", &Exporter::timings}}};
 

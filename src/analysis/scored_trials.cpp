@@ -71,6 +71,11 @@ void ScoredTrials::load(const std::filesystem::path& store) {
   add(load_results(store), std::ranges::count(store_of_trial_, stem) == 0 ? stem : store.string());
 }
 
+bool ScoredTrials::has_optimistic() const {
+  return std::ranges::any_of(trials_,
+                             [](const ScoredTrial& trial) { return trial.pipeline->fit_on == "all"; });
+}
+
 std::vector<std::string> ScoredTrials::factor_keys() const {
   std::vector<std::string> keys;
   for (const ScoredTrial& trial : trials_) {

@@ -34,6 +34,8 @@ class ScoredTrials {
 
   [[nodiscard]] const std::vector<ScoredTrial>& trials() const { return trials_; }
 
+  [[nodiscard]] bool has_optimistic() const;
+
   /// The keys of `each`, in order of first use.
   [[nodiscard]] std::vector<std::string> factor_keys() const;
 

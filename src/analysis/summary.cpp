@@ -44,11 +44,6 @@ bool varies(const ScoredTrials& scored, const std::string& key) {
   });
 }
 
-bool has_optimistic(const ScoredTrials& scored) {
-  return std::ranges::any_of(scored.trials(),
-                             [](const ScoredTrial& trial) { return trial.pipeline->fit_on == "all"; });
-}
-
 std::vector<std::string> values_of(const ScoredTrial& trial, const std::vector<std::string>& keys) {
   std::vector<std::string> values(keys.size());
   std::ranges::transform(keys, values.begin(), [&](const std::string& key) { return trial.value_of(key); });
@@ -71,7 +66,7 @@ std::vector<std::string> row_keys(const ScoredTrials& scored, const std::string&
     if (key == row_key || key == column_key) continue;
     const std::size_t before = places();
     keys.push_back(key);
-    if (places() == before && !(key == "fit_on" && has_optimistic(scored))) keys.pop_back();
+    if (places() == before && !(key == "fit_on" && scored.has_optimistic())) keys.pop_back();
   }
   keys.erase(keys.begin());
   return keys;
@@ -103,7 +98,7 @@ Table list_metrics(const ScoredTrials& scored, const std::vector<std::string>& m
 Table overview(const ScoredTrials& scored) {
   std::vector<std::string> keys{"data", "evaluation", "pipeline"};
   std::erase_if(keys, [&](const std::string& key) { return key != "pipeline" && !varies(scored, key); });
-  if (has_optimistic(scored)) keys.emplace_back("fit_on");
+  if (scored.has_optimistic()) keys.emplace_back("fit_on");
   std::vector<std::string> metrics{"accuracy", "mcc", "auroc", "n_features"};
   std::set<std::string> published;
   for (const ScoredTrial& trial : scored.trials()) {

@@ -147,6 +147,11 @@ Parameter& Parameter::or_words(std::vector<std::string> accepted) {
   return *this;
 }
 
+Parameter& Parameter::with_default(Value value) {
+  fallback = std::move(value);
+  return *this;
+}
+
 Parameter& Parameter::list() {
   is_list = true;
   return *this;

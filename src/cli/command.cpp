@@ -11,6 +11,18 @@ Command::Option format_option(std::string& format) {
   return {"--format", &format, "How to print the table", table_formats()};
 }
 
+Command::Option data_folder_option(std::string& folder) {
+  return {"--data-dir", &folder, "Where relative paths start; the default is the job's folder"};
+}
+
+Command::Option override_option(std::vector<std::string>& overrides) {
+  return {"--set", &overrides, "Override a key of the job, as KEY=VALUE; may be repeated"};
+}
+
+std::filesystem::path data_folder_for(const std::filesystem::path& job, const std::filesystem::path& given) {
+  return given.empty() ? job.parent_path() : given;
+}
+
 void print(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <string>
 #include <variant>
@@ -33,9 +34,15 @@ Command status_command();
 Command summary_command();
 Command compare_command();
 Command export_command();
+Command encode_command();
 Command methods_command();
 
 Command::Option format_option(std::string& format);
+Command::Option data_folder_option(std::string& folder);
+Command::Option override_option(std::vector<std::string>& overrides);
+
+/// Where a job's relative paths start, given its file and --data-dir.
+std::filesystem::path data_folder_for(const std::filesystem::path& job, const std::filesystem::path& given);
 
 /// Writes to standard output, and throws if that fails.
 void print(std::string_view text);

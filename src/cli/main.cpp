@@ -27,6 +27,7 @@ int dispatch(std::span<char*> arguments) {
                                       summary_command(),
                                       compare_command(),
                                       export_command(),
+                                      encode_command(),
                                       methods_command()};
   CLI::App parser("Runs DNA sequence classification experiments, on a laptop or over MPI.", "seqsweep");
   parser.set_version_flag("--version", "seqsweep " + program_version());

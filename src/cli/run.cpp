@@ -79,9 +79,7 @@ class Runner {
     if (!arguments_.kernel.empty()) use_kernel(arguments_.kernel);
     Job job = read_job(arguments_.job, arguments_.overrides);
     for (const std::string& pattern : arguments_.only) require_pipeline(job, pattern);
-    const fs::path folder = arguments_.data_folder.empty() ? fs::path(arguments_.job).parent_path()
-                                                           : fs::path(arguments_.data_folder);
-    experiment_ = prepare_experiment(std::move(job), folder);
+    experiment_ = prepare_experiment(std::move(job), data_folder_for(arguments_.job, arguments_.data_folder));
     store_ = std::make_unique<StoreWriter>(arguments_.store);
     narrow_experiment(experiment_, arguments_.only, store_->results());
     return kComplete;
@@ -184,22 +182,21 @@ class Runner {
 Command run_command(std::string command_line) {
   const auto arguments = std::make_shared<Arguments>();
   arguments->command_line = std::move(command_line);
-  return {
-      "run",
-      "Run a job, or resume it. Under mpirun or srun it uses the ranks",
-      "run jobs/splice-gwo.toml --set evaluation.repeats=1 --only 'gwo-*'",
-      {{"JOB", &arguments->job, "The job file"},
-       {"-o,--output", &arguments->store, "The store; the default is results/JOBNAME.h5"},
-       {"--threads", &arguments->threads,
-        "For each process; the default is every core alone, and one a rank under MPI"},
-       {"--data-dir", &arguments->data_folder, "Where relative paths start; the default is the job's folder"},
-       {"--set", &arguments->overrides, "Override a key of the job, as KEY=VALUE; may be repeated"},
-       {"--only", &arguments->only, "Run these pipelines only; * is the wildcard; may be repeated"},
-       {"--retry-failed", &arguments->retry_failed, "Run failed tasks again"},
-       {"--kernel", &arguments->kernel,
-        "Use these vector instructions, such as avx2, instead of the CPU's best"},
-       format_option(arguments->format)},
-      [arguments]() -> int { Runner(*arguments).run_and_exit(); }};
+  return {"run",
+          "Run a job, or resume it. Under mpirun or srun it uses the ranks",
+          "run jobs/splice-gwo.toml --set evaluation.repeats=1 --only 'gwo-*'",
+          {{"JOB", &arguments->job, "The job file"},
+           {"-o,--output", &arguments->store, "The store; the default is results/JOBNAME.h5"},
+           {"--threads", &arguments->threads,
+            "For each process; the default is every core alone, and one a rank under MPI"},
+           data_folder_option(arguments->data_folder),
+           override_option(arguments->overrides),
+           {"--only", &arguments->only, "Run these pipelines only; * is the wildcard; may be repeated"},
+           {"--retry-failed", &arguments->retry_failed, "Run failed tasks again"},
+           {"--kernel", &arguments->kernel,
+            "Use these vector instructions, such as avx2, instead of the CPU's best"},
+           format_option(arguments->format)},
+          [arguments]() -> int { Runner(*arguments).run_and_exit(); }};
 }
 
 }  // namespace seqsweep

@@ -109,11 +109,7 @@ class Loader {
     data.name = source.at("name").text;
     data.training_count = training_count;
     if (training_count == 0) throw source.error("data set '{}' has no training records.", data.name);
-    if (data.class_names.size() < 2) {
-      throw source.error("every record of data set '{}' has the label '{}'. It takes two classes.", data.name,
-                         data.class_names[0]);
-    }
-    data.positive = find_positive(source, data.class_names);
+    data.positive = data.class_names.size() > 1 ? find_positive(source, data.class_names) : 0;
     return data;
   }
 

@@ -179,6 +179,10 @@ Experiment prepare_experiment(Job job, const std::filesystem::path& data_folder)
   }
   for (const Value& source : experiment.job.data) {
     const Dataset& data = experiment.datasets.emplace_back(load_dataset(source, data_folder));
+    if (data.class_names.size() < 2) {
+      throw source.error("every record of data set '{}' has the label '{}'. It takes two classes.", data.name,
+                         data.class_names[0]);
+    }
     manifest.data.push_back({data.name, data.checksum(), data.class_names, data.positive,
                              data.records.sequences.set().ids, data.labels});
     for (std::uint32_t evaluation = 0; evaluation < experiment.job.evaluations.size(); ++evaluation) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "experiment/job/sweeps.hpp"
@@ -72,6 +73,13 @@ struct Manifest {
   std::vector<Protocol> protocols;
   std::vector<Pipeline> pipelines;
   std::vector<Trial> trials;
+
+  [[nodiscard]] bool is_optimistic(const Trial& trial) const {
+    return pipelines[trial.pipeline].fit_on == "all";
+  }
+  [[nodiscard]] bool has_optimistic() const {
+    return std::ranges::any_of(trials, [&](const Trial& trial) { return is_optimistic(trial); });
+  }
 
   [[nodiscard]] const Protocol& protocol_of(const Trial& trial) const { return protocols[trial.protocol]; }
   [[nodiscard]] const Data& data_of(const Trial& trial) const { return data[protocol_of(trial).data]; }

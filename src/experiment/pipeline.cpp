@@ -2,6 +2,7 @@
 
 #include "experiment/metrics.hpp"
 #include "methods/balance.hpp"
+#include "methods/feature_block.hpp"
 #include "methods/out_of_fold.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/registry.hpp"
@@ -93,9 +94,7 @@ Pipeline::Pipeline(const Value& definition, Tuning tuning)
       tuning_(tuning),
       both_strands_(definition_.is("strand", "both")),
       classifier_(make<Classifier>(definition.at("classifier"))) {
-  steps_.add(
-      "features",
-      make<Step>(Value::table({{"method", "concat"}, {"features", definition.at("features")}}), "encoder"));
+  steps_.add("features", make_features(definition.at("features")));
   steps_.add_scale_and_select(definition_);
   if (!definition_.is("ensemble", "none")) ensemble_ = make<Ensemble>(definition.at("ensemble"));
 }

@@ -27,10 +27,12 @@ struct FittedChain : Transform {
 }  // namespace
 
 void Chain::add_scale_and_select(const Parameters& table) {
-  if (!table.is("scale", "none")) add("scale", make<Step>(table.at("scale"), "scaler"));
-  const std::vector<Value>& selectors = table.at("select").items;
-  for (std::size_t i = 0; i < selectors.size(); ++i)
-    add(fmt::format("select {}", i), make<Step>(selectors[i], "selector"));
+  if (table.has("scale") && !table.is("scale", "none")) add("scale", make<Step>(table.at("scale"), "scaler"));
+  if (!table.has("select")) return;
+  std::size_t index = 0;
+  for (const Value& selector : table.at("select").items) {
+    if (selector.text != "none") add(fmt::format("select {}", index++), make<Step>(selector, "selector"));
+  }
 }
 
 FittedStep Chain::fit(const TrainingView& view, Seed seed) const {
@@ -48,6 +50,10 @@ double Chain::plan(const Dataset& data, Shape& shape) const {
   double seconds = 0;
   for (const Link& link : links_) seconds += link.step->plan(data, shape);
   return seconds;
+}
+
+bool Chain::needs_fitting() const {
+  return std::ranges::any_of(links_, [](const Link& link) { return link.step->needs_fitting(); });
 }
 
 void Chain::list_plain_encoders(std::vector<Value>& encoders) const {

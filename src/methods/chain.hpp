@@ -15,6 +15,7 @@ class Chain : public Step {
 
   [[nodiscard]] FittedStep fit(const TrainingView& view, Seed seed) const override;
   double plan(const Dataset& data, Shape& shape) const override;
+  [[nodiscard]] bool needs_fitting() const override;
   void list_plain_encoders(std::vector<Value>& encoders) const override;
 
  private:

@@ -1,8 +1,10 @@
 #include "seqsweep/encoder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include "base/memory.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/registry.hpp"
 #include "seqsweep/serialization.hpp"
@@ -42,20 +44,51 @@ InputError unequal_lengths(const SequenceSet& sequences, const std::string& name
   std::size_t odd = 0;
   while (sequences[odd].size() == usual) ++odd;
   return InputError(
-      "'{}' needs sequences of equal length, but {} has {} bases while {} of {} have {}. Cut them to one "
+      "'{}' needs sequences of equal length, but {} has {} bases while {} of {} have {}. Give it a 'length' "
+      "to pad or crop to, cut them to one "
       "length, or "
       "use an encoder such as 'kmer'.",
       name, sequences.describe(odd), sequences[odd].size(), count, sequences.size(), usual);
 }
 
+/// Pads with N, or crops, at the end or ends that `align` leaves free.
+SequenceSet at_length(const SequenceSet& sequences, std::size_t length, std::string_view align) {
+  SequenceSet fitted;
+  for (std::size_t record = 0; record < sequences.size(); ++record) {
+    const Bases bases = sequences[record];
+    const std::size_t kept = std::min(bases.size(), length);
+    const auto before = [&](std::size_t room) {
+      return align == "right" ? room : align == "center" ? room / 2 : 0;
+    };
+    const std::size_t start = fitted.bases.size() + before(length - kept);
+    fitted.bases.resize(fitted.bases.size() + length, kBaseLetters.find('N'));
+    std::ranges::copy(bases.subspan(before(bases.size() - kept), kept), &fitted.bases[start]);
+    fitted.end_record(sequences.ids[record]);
+  }
+  return fitted;
+}
+
 }  // namespace
+
+std::vector<Parameter> Encoder::length_parameters() {
+  return {
+      Parameter::integer("length", {}, "Pads each sequence with N, or crops it, to this length.")
+          .between(1, 1e7)
+          .optional(),
+      Parameter::choice("align", {"left", "center", "right"},
+                        "The part that stays in place then. The default is left.")
+          .with_default({})
+          .optional(),
+  };
+}
 
 Encoder::Layout Encoder::check(const SequenceSet& sequences) const {
   const std::string& name = parameters_.text("method");
   const std::size_t needed = shortest_record();
   Lengths lengths{std::numeric_limits<std::size_t>::max(), 0};
   for (std::size_t record = 0; record < sequences.size(); ++record) {
-    const std::size_t length = sequences[record].size();
+    const std::size_t length =
+        parameters_.has("length") ? parameters_.count("length") : sequences[record].size();
     if (length < needed) {
       throw InputError(
           "{} has {} bases, and '{}' needs {} with these parameters. Remove the record, or ask for less.",
@@ -79,7 +112,13 @@ FeatureMatrix Encoder::encode(const Sequences& sequences) const {
   const auto whole_set = cached(digest_of("encoded", parameters_.table().to_toml(), set.fingerprint), [&] {
     const Layout found = check(set);
     FeatureData matrix(found.storage, set.size(), found.columns);
-    fill(set, matrix);
+    if (parameters_.has("length")) {
+      fill(at_length(set, parameters_.count("length"),
+                     parameters_.has("align") ? parameters_.text("align") : "left"),
+           matrix);
+    } else {
+      fill(set, matrix);
+    }
     return FeatureMatrix(std::move(matrix)).as_source();
   });
   const bool is_whole_set = sequences.size() == set.size() && sequences.rows() == all_indices(set.size());
@@ -104,7 +143,13 @@ double Encoder::plan(const Dataset& data, Shape& shape) const {
   const double mean_length = static_cast<double>(set.bases.size()) / static_cast<double>(set.size());
   shape.columns = static_cast<double>(found.columns);
   shape.cell_cost = found.storage == Storage::bits ? Shape::kBitCost : 1;
-  if (found.storage == Storage::sparse) shape.cell_cost = 8 * mean_length / shape.columns;
+  const double filled =
+      parameters_.real_or("length", mean_length) * static_cast<double>(found.values_per_base);
+  if (found.storage == Storage::sparse) shape.cell_cost = 8 * filled / shape.columns;
+  const std::array row_bytes{shape.columns / 8, 2 * shape.columns, 4 * shape.columns, 8 * filled};
+  // The whole set is held, and a fold's copy of it.
+  require_memory(2 * (shape.rows + shape.queries) * row_bytes[static_cast<std::size_t>(found.storage)],
+                 fmt::format("'{}'", parameters_.text("method")));
   return cost_per_base() * mean_length * (shape.rows + shape.queries);
 }
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "methods/feature_block.hpp"
+#include "seqsweep/encoder.hpp"
+
 namespace seqsweep {
 
 #define SEQSWEEP_METHOD(name) Method name##_method();
@@ -33,6 +36,13 @@ void for_each_part(std::span<const Parameter> keys, Table& table, auto visit) {
 }
 
 }  // namespace
+
+std::vector<Parameter> Method::keys() const {
+  std::vector<Parameter> all = parameters;
+  if (capabilities.positional) std::ranges::copy(Encoder::length_parameters(), std::back_inserter(all));
+  if (kind == Encoder::kKind) std::ranges::copy(block_parameters(), std::back_inserter(all));
+  return all;
+}
 
 const std::vector<Method>& all_methods() {
   return methods();
@@ -70,10 +80,10 @@ Value resolve_method(std::string_view kind, const Value& written) {
   if (method == nullptr)
     throw name->error("unknown {} '{}'. {}", kind, name->text, suggest(name->text, method_names(kind)));
 
-  std::vector<Parameter> keys{Parameter::text("method", {}, "")};
-  keys.insert(keys.end(), method->parameters.begin(), method->parameters.end());
+  std::vector<Parameter> keys = method->keys();
+  keys.insert(keys.begin(), Parameter::text("method", {}, ""));
   Value resolved = resolve_table(table, keys, fmt::format("{} '{}'", kind, method->name));
-  resolve_parts(method->parameters, resolved);
+  resolve_parts(keys, resolved);
   return resolved;
 }
 
@@ -83,7 +93,7 @@ void resolve_parts(std::span<const Parameter> keys, Value& table) {
 
 Digest method_identity(std::string_view kind, const Value& resolved) {
   const Method& method = *find_method(kind, resolved.at("method").text);
-  return digest_of(kind, method.version, parts_identity(method.parameters, resolved));
+  return digest_of(kind, method.version, parts_identity(method.keys(), resolved));
 }
 
 Digest parts_identity(std::span<const Parameter> keys, const Value& table) {

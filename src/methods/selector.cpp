@@ -34,7 +34,7 @@ struct ChosenColumns : Transform {
 }  // namespace
 
 Selector::Selector(const Parameters& parameters)
-    : name_(parameters.text("method")), identity_(method_identity(kKind, parameters.table())) {}
+    : Selector(parameters.text("method"), method_identity(kKind, parameters.table())) {}
 
 FittedStep Selector::fit(const TrainingView& view, Seed seed) const {
   const auto selection = cached(digest_of("selected", identity_, view.fingerprint(), seed.value),
@@ -42,7 +42,7 @@ FittedStep Selector::fit(const TrainingView& view, Seed seed) const {
   auto chosen = std::make_shared<ChosenColumns>();
   chosen->selector = name_;
   chosen->columns = selection->columns;
-  std::ranges::sort(chosen->columns);
+
   chosen->curves = selection->curves;
   const TrainingView output = view.with_features(chosen->apply(view.records));
   return {chosen, selection->rows.empty() ? output : output.take_rows(selection->rows)};

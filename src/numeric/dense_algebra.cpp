@@ -2,6 +2,7 @@
 
 #define EIGEN_USE_BLAS
 #include <Eigen/Core>
+#include <algorithm>
 
 #include "numeric/blas.hpp"
 
@@ -57,6 +58,23 @@ DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const 
   DenseMatrix result(right_sides.rows, right_sides.columns);
   std::copy_n(solutions.data(), solutions.size(), result.values.begin());
   return result;
+}
+
+PrincipalAxes principal_axes(const DenseMatrix& z) {
+  Matrix vectors = smaller_gram(z);
+  std::vector<double> values = decompose_symmetric(vectors.data(), vectors.rows());
+  const double least = values.empty() ? 0 : 1e-12 * values.back();
+  std::erase_if(values, [&](double value) { return value <= least; });
+  std::ranges::reverse(values);
+  Matrix axes = vectors.rightCols(static_cast<Eigen::Index>(values.size())).rowwise().reverse();
+  if (z.columns > z.rows) axes = transposed(z) * axes;
+  DenseMatrix directions(values.size(), z.columns);
+  for (Eigen::Index i = 0; i < axes.cols(); ++i) {
+    auto axis = axes.col(i);
+    axis /= axis.maxCoeff() >= -axis.minCoeff() ? axis.norm() : -axis.norm();
+  }
+  std::copy_n(axes.data(), axes.size(), directions.values.begin());
+  return {std::move(values), std::move(directions)};
 }
 
 }  // namespace seqsweep

@@ -25,4 +25,12 @@ double squared_gram_norm(const DenseMatrix& z);
 /// pseudo-inverse.
 DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const DenseMatrix& right_sides);
 
+struct PrincipalAxes {
+  std::vector<double> variances;  ///< Descending sums of squares.
+  DenseMatrix directions;         ///< A unit row for each, with its largest part positive.
+};
+
+/// Of centred rows. Axes along which there is only rounding are left out.
+PrincipalAxes principal_axes(const DenseMatrix& z);
+
 }  // namespace seqsweep

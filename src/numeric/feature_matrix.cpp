@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <mutex>
+#include <utility>
 
 #include "numeric/bit_columns.hpp"
 #include "seqsweep/cache.hpp"
 
 namespace seqsweep {
 namespace {
+
+constexpr std::size_t kMostColumnsToMix = 8192;
 
 /// Calls `use(source array, target array)` with the arrays of a dense storage.
 void with_dense_arrays(const FeatureData& source, FeatureData& target, auto use) {
@@ -18,10 +22,40 @@ void with_dense_arrays(const FeatureData& source, FeatureData& target, auto use)
   if (source.storage == Storage::reals) use(source.reals.data(), target.reals.data());
 }
 
-FeatureMatrix join_as(Storage storage, std::span<const FeatureMatrix> blocks) {
+Storage widest_storage(std::span<const FeatureMatrix> blocks) {
+  return std::ranges::max(blocks, {}, &FeatureMatrix::storage).storage();
+}
+
+std::size_t total_columns(std::span<const FeatureMatrix> blocks) {
   std::size_t columns = 0;
   for (const FeatureMatrix& block : blocks) columns += block.columns();
-  FeatureData joined(storage, blocks.front().rows(), columns);
+  return columns;
+}
+
+FeatureData take_sparse_columns(const FeatureMatrix& matrix, IndexSpan columns) {
+  Indices order = all_indices(columns.size());
+  if (!std::ranges::is_sorted(columns))
+    std::ranges::sort(order, {}, [&](std::size_t i) { return columns[i]; });
+  Indices ascending(columns.size());
+  std::ranges::transform(order, ascending.begin(), [&](std::size_t i) { return columns[i]; });
+  FeatureData taken(Storage::sparse, matrix.rows(), columns.size());
+  std::vector<std::pair<std::uint32_t, float>> entries;
+  for (std::size_t row = 0; row < matrix.rows(); ++row) {
+    entries.clear();
+    auto next = ascending.begin();
+    matrix.for_each_nonzero(row, [&](std::size_t column, float value) {
+      next = std::lower_bound(next, ascending.end(), column);
+      if (next != ascending.end() && *next == column)
+        entries.emplace_back(order[next - ascending.begin()], value);
+    });
+    std::ranges::sort(entries);
+    for (const auto& [column, value] : entries) taken.put(row, column, value);
+  }
+  return taken;
+}
+
+FeatureData join_as(Storage storage, std::span<const FeatureMatrix> blocks) {
+  FeatureData joined(storage, blocks.front().rows(), total_columns(blocks));
   for (std::size_t row = 0; row < joined.rows; ++row) {
     std::size_t offset = 0;
     for (const FeatureMatrix& block : blocks) {
@@ -34,7 +68,7 @@ FeatureMatrix join_as(Storage storage, std::span<const FeatureMatrix> blocks) {
       offset += block.columns();
     }
   }
-  return FeatureMatrix(std::move(joined));
+  return joined;
 }
 
 }  // namespace
@@ -49,7 +83,9 @@ FeatureData::FeatureData(Storage kind, std::size_t row_count, std::size_t column
 }
 
 struct FeatureMatrix::Shared {
-  FeatureData data;
+  mutable FeatureData data;  // With parts, its arrays are filled on first use.
+  std::vector<FeatureMatrix> parts;
+  mutable std::once_flag joined;
   mutable std::once_flag hashed;
   mutable Digest fingerprint;
 };
@@ -62,6 +98,44 @@ FeatureMatrix::FeatureMatrix(FeatureData data) {
   shared->data = std::move(data);
   data_ = &shared->data;
   shared_ = std::move(shared);
+}
+
+FeatureMatrix::FeatureMatrix(std::vector<FeatureMatrix> parts) : has_parts_(true) {
+  auto shared = std::make_shared<Shared>();
+  shared->data = FeatureData(widest_storage(parts), 0, total_columns(parts));
+  shared->data.rows = parts.front().rows();
+  shared->parts = std::move(parts);
+  data_ = &shared->data;
+  shared_ = std::move(shared);
+}
+
+void FeatureMatrix::join_parts() const {
+  std::call_once(shared_->joined, [&] {
+    FeatureData joined = join_as(storage(), shared_->parts);
+    shared_->data.counts = std::move(joined.counts);
+    shared_->data.reals = std::move(joined.reals);
+  });
+}
+
+FeatureMatrix FeatureMatrix::take_columns_of_parts(IndexSpan columns) const {
+  FeatureData taken(storage(), rows(), columns.size());
+  std::size_t first = 0;
+  for (const FeatureMatrix& part : shared_->parts) {
+    const Indices places =
+        indices_where(columns.size(), [&](std::size_t i) { return columns[i] - first < part.columns(); });
+    Indices own(places.size());
+    for (std::size_t i = 0; i < own.size(); ++i)
+      own[i] = static_cast<std::uint32_t>(columns[places[i]] - first);
+    first += part.columns();
+    if (own.empty()) continue;
+    const FeatureMatrix piece = part.take_columns(own);
+    if (own.size() == columns.size()) return piece.stored_as(storage());
+    for (std::size_t row = 0; row < rows(); ++row) {
+      piece.for_each_nonzero(row,
+                             [&](std::size_t column, float value) { taken.put(row, places[column], value); });
+    }
+  }
+  return FeatureMatrix(std::move(taken));
 }
 
 FeatureMatrix FeatureMatrix::from_values(std::size_t rows, std::size_t columns,
@@ -84,6 +158,11 @@ FeatureMatrix FeatureMatrix::from_values(std::size_t rows, std::size_t columns,
 
 FeatureMatrix FeatureMatrix::concatenate(std::span<const FeatureMatrix> blocks) {
   if (blocks.size() == 1) return blocks.front();
+  const Storage widest = widest_storage(blocks);
+  const bool is_mixed = std::ranges::any_of(
+      blocks, [&](const FeatureMatrix& block) { return block.storage() != widest || block.has_parts_; });
+  if (is_mixed && widest != Storage::sparse && total_columns(blocks) > kMostColumnsToMix)
+    return FeatureMatrix(std::vector(blocks.begin(), blocks.end()));
   const Origin* first = blocks.front().origin();
   const auto is_like_first = [&](const FeatureMatrix& block) {
     return block.origin_ && block.origin_->source.rows() == first->source.rows() &&
@@ -96,10 +175,13 @@ FeatureMatrix FeatureMatrix::concatenate(std::span<const FeatureMatrix> blocks) 
       key = key.with(sources.emplace_back(block.origin_->source).fingerprint());
     return cached(key, [&] { return concatenate(sources).as_source(); })->take_rows(first->rows);
   }
-  return join_as(std::ranges::max(blocks, {}, &FeatureMatrix::storage).storage(), blocks);
+  return FeatureMatrix(join_as(widest, blocks));
 }
 
 std::size_t FeatureMatrix::bytes() const {
+  if (has_parts_)
+    return std::transform_reduce(shared_->parts.begin(), shared_->parts.end(), 0UL, std::plus(),
+                                 std::mem_fn(&FeatureMatrix::bytes));
   const auto size = [](const auto& array) { return std::span(array).size_bytes(); };
   return size(data_->bits) + size(data_->counts) + size(data_->reals) + size(data_->sparse_columns) +
          size(data_->row_starts);
@@ -107,6 +189,9 @@ std::size_t FeatureMatrix::bytes() const {
 
 Digest FeatureMatrix::fingerprint() const {
   std::call_once(shared_->hashed, [&] {
+    for (const FeatureMatrix& part : shared_->parts)
+      shared_->fingerprint = shared_->fingerprint.with(part.fingerprint());
+    if (has_parts_) return;
     shared_->fingerprint = digest_of(rows(), columns(), data_->bits, data_->counts, data_->reals,
                                      data_->sparse_columns, data_->row_starts);
   });
@@ -114,6 +199,10 @@ Digest FeatureMatrix::fingerprint() const {
 }
 
 float FeatureMatrix::at(std::size_t row, std::size_t column) const {
+  for (const FeatureMatrix& part : shared_->parts) {
+    if (column < part.columns()) return part.at(row, column);
+    column -= part.columns();
+  }
   const FeatureData& matrix = *data_;
   if (storage() == Storage::bits) {
     return static_cast<float>(matrix.bits[row * matrix.stride + column / 64] >> column % 64 & 1);
@@ -127,7 +216,10 @@ float FeatureMatrix::at(std::size_t row, std::size_t column) const {
 }
 
 void FeatureMatrix::copy_row(std::size_t row, float* values) const {
-  if (storage() == Storage::reals) {
+  if (has_parts_) {
+    for (const FeatureMatrix& part : shared_->parts)
+      part.copy_row(row, std::exchange(values, values + part.columns()));
+  } else if (storage() == Storage::reals) {
     std::copy_n(data_->reals.data() + row * data_->stride, columns(), values);
   } else if (storage() == Storage::counts) {
     std::copy_n(data_->counts.data() + row * data_->stride, columns(), values);
@@ -138,6 +230,11 @@ void FeatureMatrix::copy_row(std::size_t row, float* values) const {
 }
 
 FeatureMatrix FeatureMatrix::take_rows(IndexSpan rows) const {
+  if (has_parts_) {
+    std::vector<FeatureMatrix> parts = shared_->parts;
+    for (FeatureMatrix& part : parts) part = part.take_rows(rows);
+    return FeatureMatrix(std::move(parts));
+  }
   FeatureData taken(storage(), rows.size(), columns());
   const std::size_t stride = taken.stride;
   with_dense_arrays(*data_, taken, [&](const auto* source, auto* target) {
@@ -165,6 +262,8 @@ FeatureMatrix FeatureMatrix::as_source() const {
 }
 
 FeatureMatrix FeatureMatrix::take_columns(IndexSpan columns) const {
+  if (has_parts_) return take_columns_of_parts(columns);
+  if (storage() == Storage::sparse) return FeatureMatrix(take_sparse_columns(*this, columns));
   if (storage() == Storage::bits) return FeatureMatrix(take_bit_columns(*data_, columns));
   FeatureData taken(storage(), rows(), columns.size());
   with_dense_arrays(*data_, taken, [&](const auto* source, auto* target) {
@@ -172,18 +271,11 @@ FeatureMatrix FeatureMatrix::take_columns(IndexSpan columns) const {
       for (std::size_t i = 0; i < columns.size(); ++i) target[i] = source[columns[i]];
     }
   });
-  for (std::size_t row = 0; storage() == Storage::sparse && row < rows(); ++row) {
-    auto next = columns.begin();
-    for_each_nonzero(row, [&](std::size_t column, float value) {
-      next = std::lower_bound(next, columns.end(), column);
-      if (next != columns.end() && *next == column) taken.put(row, next - columns.begin(), value);
-    });
-  }
   return FeatureMatrix(std::move(taken));
 }
 
 FeatureMatrix FeatureMatrix::stored_as(Storage storage) const {
-  return storage == this->storage() ? *this : join_as(storage, std::span(this, 1));
+  return storage == this->storage() ? *this : FeatureMatrix(join_as(storage, std::span(this, 1)));
 }
 
 }  // namespace seqsweep

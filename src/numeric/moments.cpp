@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "numeric/products.hpp"
+
 namespace seqsweep {
 namespace {
 
@@ -104,6 +106,33 @@ FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& s
       values[column] = static_cast<float>(values[column] - shifts[column]);
   }
   return FeatureMatrix(std::move(centred));
+}
+
+bool has_negative(const FeatureMatrix& matrix) {
+  return std::ranges::any_of(matrix.data().reals, [](float value) { return value < 0; });
+}
+
+FeatureMatrix transposed(const FeatureMatrix& matrix) {
+  const bool is_sparse = matrix.storage() == Storage::sparse;
+  FeatureData turned(is_sparse ? Storage::sparse : Storage::reals, matrix.columns(), matrix.rows());
+  if (!is_sparse) {
+    copy_by_column(matrix, all_indices(matrix.rows()), turned.reals.data());
+    return FeatureMatrix(std::move(turned));
+  }
+  const FeatureData& data = matrix.data();
+  std::vector<std::size_t> next(matrix.columns() + 1);
+  for (const std::size_t column : data.sparse_columns) ++next[column + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  turned.row_starts = next;
+  turned.sparse_columns.resize(data.reals.size());
+  turned.reals.resize(data.reals.size());
+  for (std::uint32_t row = 0; row < data.rows; ++row) {
+    matrix.for_each_nonzero(row, [&](std::size_t column, float value) {
+      turned.sparse_columns[next[column]] = row;
+      turned.reals[next[column]++] = value;
+    });
+  }
+  return FeatureMatrix(std::move(turned));
 }
 
 }  // namespace seqsweep

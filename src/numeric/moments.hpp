@@ -22,4 +22,9 @@ Indices used_columns(const FeatureMatrix& matrix);
 /// Products with such columns lose their differences in single precision. `shifts` gets what was taken off.
 FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& shifts);
 
+bool has_negative(const FeatureMatrix& matrix);
+
+/// Rows for columns. Sparse features stay so, and the others become reals.
+FeatureMatrix transposed(const FeatureMatrix& matrix);
+
 }  // namespace seqsweep

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "experiment/metrics.hpp"
+#include "store/selection_summary.hpp"
 #include "store/store_file.hpp"
 #include "store/tables.hpp"
 #include "store/trial_scores.hpp"
@@ -86,6 +87,20 @@ void write_metrics(const hdf5::Group& file, const Results& results) {
   tables::write(file, std::move(metrics));
 }
 
+void write_selection_summaries(const hdf5::Group& file, const Results& results) {
+  tables::Frequencies frequencies;
+  tables::Overlaps overlaps;
+  for (std::size_t trial = 0; trial < results.manifest.trials.size(); ++trial) {
+    for (const SelectionSummary& summary : summarize_selections(results, results.manifest.trials[trial])) {
+      add_row(overlaps, trial, summary.selector, summary.fits, summary.mean_size, summary.mean_shared);
+      for (const auto& [feature, share] : summary.frequencies)
+        add_row(frequencies, trial, summary.selector, feature, share);
+    }
+  }
+  tables::write(file, std::move(frequencies));
+  tables::write(file, std::move(overlaps));
+}
+
 void write_provenance(const hdf5::Group& file, const Results& results) {
   tables::Runs runs;
   for (const RunInfo& run : results.runs) {
@@ -128,6 +143,7 @@ void write_results(const hdf5::Group& file, const Results& results) {
   }
   std::move(folds).write(file);
   write_metrics(file, results);
+  write_selection_summaries(file, results);
   write_provenance(file, results);
   write_parts(file, results);
 }

@@ -71,6 +71,14 @@ Results load_results(const fs::path& store) {
   return results;
 }
 
+bool is_store(const fs::path& path) {
+  try {
+    return fs::is_regular_file(path) && hdf5::Group::open_file(path).has_attribute(kVersionAttribute);
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 bool is_being_written(const fs::path& store) {
   try {
     return File(journal_folder(store) / "lock", O_RDONLY).is_locked_elsewhere();
@@ -142,6 +150,8 @@ void StoreWriter::finish(const Experiment& experiment) {
     const auto file = hdf5::Group::create_file(aside);
     file.set_attribute(kVersionAttribute, tables::kFormatVersion);
     file.set_attribute("kernels", fmt::format("{}", fmt::join(results_.kernels(), ",")));
+    if (results_.manifest.has_optimistic())
+      file.set_attribute("optimistic", "Pipelines whose fit_on is all have seen their test rows.");
     write_manifest(file, results_.manifest);
     write_results(file, results_);
     write_features(file, experiment);

@@ -8,6 +8,7 @@ namespace seqsweep {
 /// What a store and its journal hold, also while a run is going. Throws InputError if there is neither.
 Results load_results(const std::filesystem::path& store);
 
+bool is_store(const std::filesystem::path& path);
 bool is_being_written(const std::filesystem::path& store);
 
 /// One run's hold on a store. Results go to the journal as they come, and the HDF5 file is replaced whole

@@ -146,6 +146,20 @@ struct Selected {
   SEQSWEEP_TABLE("selected", result, member, selector, position, feature)
 };
 
+struct Frequencies {
+  Indices trial;
+  Texts selector, feature;
+  Numbers frequency;
+  SEQSWEEP_TABLE("frequencies", trial, selector, feature, frequency)
+};
+
+struct Overlaps {
+  Indices trial, fits;
+  Texts selector;
+  Numbers mean_size, mean_shared;
+  SEQSWEEP_TABLE("overlaps", trial, selector, fits, mean_size, mean_shared)
+};
+
 struct Curves {
   Indices result, step;
   Signed member;

@@ -64,7 +64,7 @@ class Inliner {
     }
     const Value* name = part.find("method");
     const Method* method = name != nullptr ? find_method(key.part_kind, name->text) : nullptr;
-    if (method != nullptr) inline_keys(part, method->parameters, depth);
+    if (method != nullptr) inline_keys(part, method->keys(), depth);
   }
 
   Value varied(Value base, const Value& changes, const Parameter& key, std::size_t depth) {

@@ -79,7 +79,9 @@ class OpenChoice {
   Variant choose(std::size_t option) {
     *place_ = options_[option];
     Variant chosen = variant_;
-    chosen.settings.push_back({path_, options_[option].to_label()});
+    // A choice of what to `use` is a choice of the part itself.
+    chosen.settings.push_back(
+        {path_.ends_with(".use") ? path_.substr(0, path_.rfind('.')) : path_, options_[option].to_label()});
     return chosen;
   }
 

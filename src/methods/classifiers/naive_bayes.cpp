@@ -94,7 +94,7 @@ class NaiveBayes : public Classifier {
   /// Multinomial and Bernoulli log-likelihoods are both linear in the features.
   [[nodiscard]] ModelPointer fit_counts(const TrainingView& view, bool is_bernoulli) const {
     const FeatureMatrix& features = view.features();
-    if (std::ranges::any_of(features.data().reals, [](float value) { return value < 0; })) {
+    if (has_negative(features)) {
       throw std::domain_error(
           "multinomial naive_bayes cannot take negative features; use distribution = \"gaussian\"");
     }

@@ -1,5 +1,4 @@
-#include "seqsweep/encoder.hpp"
-#include "seqsweep/registry.hpp"
+#include "methods/feature_block.hpp"
 #include "seqsweep/serialization.hpp"
 
 namespace seqsweep {
@@ -35,15 +34,19 @@ struct SideBySide : Transform {
 class Concat : public Step {
  public:
   explicit Concat(const Parameters& parameters) {
-    for (const Value& block : parameters.at("features").items)
-      blocks_.push_back(make<Step>(block, Encoder::kKind));
+    for (const Value& block : parameters.at("features").items) blocks_.push_back(make_block(block));
+    if (std::ranges::all_of(blocks_, std::logical_not()))
+      throw parameters.at("features").error("every block has a share of 0, which leaves no features.");
   }
 
   [[nodiscard]] FittedStep fit(const TrainingView& view, Seed seed) const override {
     auto joined = std::make_shared<SideBySide>();
     std::vector<FeatureMatrix> parts;
-    for (const StepPointer& block : blocks_) {
-      const FittedStep fitted = block->fit(view, seed.child(parts.size()));
+    for (std::size_t place = 0; place < blocks_.size(); ++place) {
+      if (!blocks_[place]) continue;
+      const FittedStep fitted = blocks_[place]->fit(view, seed.child(place));
+      if (fitted.output.size() != view.size())
+        throw InputError("a selector inside a feature block must keep all rows; remove refit = false.");
       parts.push_back(fitted.output.features());
       joined->blocks.push_back(fitted.transform);
       joined->widths.push_back(parts.back().columns());
@@ -56,6 +59,7 @@ class Concat : public Step {
     double columns = 0;
     double row_cost = 0;
     for (const StepPointer& block : blocks_) {
+      if (!block) continue;
       Shape part = shape;
       seconds += block->plan(data, part);
       columns += part.columns;
@@ -66,12 +70,19 @@ class Concat : public Step {
     return seconds;
   }
 
+  [[nodiscard]] bool needs_fitting() const override {
+    return std::ranges::any_of(blocks_,
+                               [](const StepPointer& block) { return block && block->needs_fitting(); });
+  }
+
   void list_plain_encoders(std::vector<Value>& encoders) const override {
-    for (const StepPointer& block : blocks_) block->list_plain_encoders(encoders);
+    for (const StepPointer& block : blocks_) {
+      if (block) block->list_plain_encoders(encoders);
+    }
   }
 
  private:
-  std::vector<StepPointer> blocks_;
+  std::vector<StepPointer> blocks_;  // Null where the share is zero, so that the others keep their seeds.
 };
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include <algorithm>
-#include <limits>
 
-#include "methods/encoders/words.hpp"
+#include "methods/encoders/word_counter.hpp"
 #include "seqsweep/cache.hpp"
-#include "seqsweep/encoder.hpp"
 
 namespace seqsweep {
 namespace {
@@ -37,36 +35,23 @@ class Kmer : public Encoder {
 
   [[nodiscard]] Layout layout(Lengths lengths) const override {
     std::size_t columns = 0;
-    std::size_t most_filled = 0;
-    for (const std::size_t k : lengths_) {
-      columns += width(k);
-      most_filled += std::min(width(k), lengths.longest);
-    }
-    // A sparse value costs about as much work as sixteen dense ones.
-    if (columns > 16 * most_filled) return {columns, Storage::sparse};
-    const bool fits_counts = !normalize_ && lengths.longest <= std::numeric_limits<std::uint16_t>::max();
-    return {columns, fits_counts ? Storage::counts : Storage::reals};
+    for (const std::size_t k : lengths_) columns += width(k);
+    return count_layout(columns, lengths_.size() * lengths.longest, lengths, normalize_);
   }
 
   void fill(const SequenceSet& sequences, FeatureData& matrix) const override {
     std::vector<std::shared_ptr<const StrandPairs>> pairs;
     for (const std::size_t k : lengths_) pairs.push_back(canonical_ ? strand_pairs(k) : nullptr);
-    Indices scratch;
+    WordCounter counter(matrix, normalize_);
     for (std::size_t row = 0; row < sequences.size(); ++row) {
       std::size_t offset = 0;
       for (std::size_t i = 0; i < lengths_.size(); offset += width(lengths_[i++])) {
-        const auto for_each_column = [&](auto visit) {
+        counter.count(row, offset, width(lengths_[i]), [&](auto visit) {
           const std::uint32_t* pooled = canonical_ ? pairs[i]->pair_of_word.data() : nullptr;
           for_each_word(sequences[row], lengths_[i], [&](std::size_t /*start*/, std::uint64_t word) {
             visit(pooled != nullptr ? pooled[word] : word);
           });
-        };
-        if (matrix.storage == Storage::sparse) {
-          count_by_sorting(for_each_column, scratch, matrix, row, offset);
-        } else {
-          scratch.assign(width(lengths_[i]), 0);
-          count_in_place(for_each_column, scratch, matrix, row, offset);
-        }
+        });
       }
     }
   }
@@ -87,38 +72,6 @@ class Kmer : public Encoder {
   [[nodiscard]] std::size_t width(std::size_t k) const {
     const std::size_t palindromes = k % 2 == 0 ? word_count(k / 2) : 0;
     return canonical_ ? (word_count(k) + palindromes) / 2 : word_count(k);
-  }
-
-  [[nodiscard]] float divisor(std::size_t windows) const {
-    return normalize_ ? static_cast<float>(std::max<std::size_t>(windows, 1)) : 1;
-  }
-
-  void count_in_place(auto for_each_column, Indices& counts, FeatureData& matrix, std::size_t row,
-                      std::size_t offset) const {
-    std::size_t windows = 0;
-    for_each_column([&](std::size_t column) {
-      ++counts[column];
-      ++windows;
-    });
-    const std::size_t start = row * matrix.stride + offset;
-    if (matrix.storage == Storage::counts) {
-      std::ranges::copy(counts, &matrix.counts[start]);
-    } else {
-      std::ranges::transform(counts, &matrix.reals[start], [total = divisor(windows)](std::int32_t count) {
-        return static_cast<float>(count) / total;
-      });
-    }
-  }
-
-  void count_by_sorting(auto for_each_column, Indices& seen, FeatureData& matrix, std::size_t row,
-                        std::size_t offset) const {
-    seen.clear();
-    for_each_column([&](std::size_t column) { seen.push_back(static_cast<std::uint32_t>(column)); });
-    std::ranges::sort(seen);
-    for (std::size_t begin = 0, end = 0; begin < seen.size(); begin = end) {
-      while (end < seen.size() && seen[end] == seen[begin]) ++end;
-      matrix.put(row, offset + seen[begin], static_cast<float>(end - begin) / divisor(seen.size()));
-    }
   }
 
   std::vector<std::size_t> lengths_;

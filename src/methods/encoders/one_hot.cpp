@@ -9,16 +9,19 @@ namespace {
 class OneHot : public Encoder {
  public:
   explicit OneHot(const Parameters& parameters)
-      : Encoder(parameters), k_(parameters.count("k")), is_two_bit_(parameters.is("code", "two_bit")) {
-    if (k_ > 1 && !parameters.is("code", "four"))
-      throw parameters.at("k").error("one_hot with k above 1 needs code = \"four\".");
-    width_ = is_two_bit_ ? 2 : word_count(k_) - (parameters.is("code", "statlog") ? 1 : 0);
+      : Encoder(parameters),
+        k_(parameters.count("k")),
+        is_binary_(parameters.is("code", "binary")),
+        is_two_bit_(is_binary_ || parameters.is("code", "two_bit")) {
+    if (k_ > 1 && parameters.is("code", "statlog"))
+      throw parameters.at("k").error("one_hot with k above 1 cannot take code = \"statlog\".");
+    width_ = is_two_bit_ ? 2 * k_ : word_count(k_) - (parameters.is("code", "statlog") ? 1 : 0);
   }
 
   [[nodiscard]] std::size_t shortest_record() const override { return k_; }
 
   [[nodiscard]] Layout layout(Lengths lengths) const override {
-    return {(lengths.longest - k_ + 1) * width_, k_ > 3 ? Storage::sparse : Storage::bits};
+    return {(lengths.longest - k_ + 1) * width_, k_ > 3 && !is_two_bit_ ? Storage::sparse : Storage::bits};
   }
 
   void fill(const SequenceSet& sequences, FeatureData& matrix) const override {
@@ -31,8 +34,12 @@ class OneHot : public Encoder {
         if (matrix.storage == Storage::sparse) {
           matrix.put(row, position * width + word, 1);
         } else if (is_two_bit_) {
-          set_bit(2 * position, word - 1 < 2);
-          set_bit(2 * position + 1, word >= 2);
+          for (std::size_t bit = 0; bit < width; bit += 2) {
+            const std::uint64_t base = word >> (width - 2 - bit) & 3;
+            const std::uint64_t code = (is_binary_ ? 0b11'10'01'00U : 0b01'11'10'00U) >> 2 * base;
+            set_bit(position * width + bit, (code & 2) != 0);
+            set_bit(position * width + bit + 1, (code & 1) != 0);
+          }
         } else {
           set_bit(position * width + std::min(word, width - 1), word < width);
         }
@@ -41,15 +48,17 @@ class OneHot : public Encoder {
   }
 
   [[nodiscard]] std::string column_name(std::size_t column, std::size_t /*columns*/) const override {
-    constexpr std::array kTwoBitNames{"CG", "GT"};
-    return fmt::format(
-        "{}@{}",
-        is_two_bit_ ? fmt::format("[{}]", kTwoBitNames[column % 2]) : spell_word(column % width_, k_),
-        column / width_ + 1);
+    const std::array bases_with_bit = is_binary_ ? std::array{"GT", "CT"} : std::array{"CG", "GT"};
+    return fmt::format("{}@{}",
+                       is_two_bit_
+                           ? fmt::format("{:.>{}}[{}]", "", column % width_ / 2, bases_with_bit[column % 2])
+                           : spell_word(column % width_, k_),
+                       column / width_ + 1);
   }
 
  private:
   std::size_t k_;
+  bool is_binary_;
   bool is_two_bit_;
   std::size_t width_;
 };
@@ -66,11 +75,12 @@ Method one_hot_method() {
       .capabilities = {.positional = true},
       .parameters =
           {
-              Parameter::choice("code", {"four", "statlog", "two_bit"},
+              Parameter::choice("code", {"four", "statlog", "two_bit", "binary"},
                                 "`four` has a bit for each of A, C, G, T. `statlog` has A = 100, C = 010, G "
                                 "= 001, T = 000. "
-                                "`two_bit` has A = 00, T = 01, C = 10, G = 11."),
-              Parameter::integer("k", 1, "Word length, with code `four`.").between(1, 8),
+                                "`two_bit` has A = 00, T = 01, C = 10, G = 11. `binary` has A = 00, C = 01, "
+                                "G = 10, T = 11."),
+              Parameter::integer("k", 1, "Word length. Code `statlog` takes only 1.").between(1, 8),
           },
       .make = construct<OneHot>,
   };

@@ -25,6 +25,8 @@ class Table : public Step {
     return 0;
   }
 
+  [[nodiscard]] bool needs_fitting() const override { return false; }
+
   void list_plain_encoders(std::vector<Value>& encoders) const override { encoders.push_back(definition_); }
 
  private:

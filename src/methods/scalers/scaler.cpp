@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/memory.hpp"
 #include "seqsweep/serialization.hpp"
 
 namespace seqsweep {
@@ -49,6 +50,7 @@ FittedStep Scaler::fit(const TrainingView& view, Seed /*seed*/) const {
 
 double Scaler::plan(const Dataset& /*data*/, Shape& shape) const {
   if (shape.cell_cost == Shape::kBitCost) shape.cell_cost = 1;
+  require_memory(4 * shape.cells(), "scaling");
   return 2e-9 * shape.cells();
 }
 

@@ -23,6 +23,8 @@ class Channels {
   Channels(const TreeTargets& targets, Criterion criterion, std::size_t least_rows);
 
   [[nodiscard]] std::size_t size() const { return scored_ + (ones_.empty() ? 0 : 1); }
+  /// Without the one that counts rows.
+  [[nodiscard]] std::size_t scored() const { return scored_; }
   [[nodiscard]] bool is_regression() const { return criterion_ == Criterion::squared_error; }
 
   /// The rows that have weight, by class. Nodes keep that order.
@@ -74,6 +76,14 @@ class Channels {
                                              std::size_t count) const {
     return kernels_.best_candidate(
         {criterion_, scored_, !ones_.empty(), least_rows_, node, sides, stride, count});
+  }
+
+  /// For candidates without a count of rows. A side must have more weight than rounding can leave.
+  [[nodiscard]] BestCandidate best_by_weight(const double* node, const double* sides, std::size_t stride,
+                                             std::size_t count) const {
+    const double weight = is_regression() ? node[1] : std::accumulate(node, node + scored_, 0.0);
+    return kernels_.best_candidate(
+        {criterion_, scored_, false, 0.5 + 1e-11 * weight, node, sides, stride, count});
   }
 
  private:

@@ -4,47 +4,22 @@
 
 namespace seqsweep {
 
-NodeHistograms::NodeHistograms(const RankedColumns& ranked, std::size_t scanned_columns) {
+NodeHistograms::NodeHistograms(const RankedColumns& ranked, std::size_t scanned_columns)
+    : bin_count_(ranked.total_distinct()) {
   double entries = 0;
   for (const RankedColumns::Column& column : ranked.columns) {
-    first_bin_.push_back(first_bin_.back() + column.values.size());
     commonest_.push_back(column.commonest);
     entries += static_cast<double>(ranked.rows - column.commonest_rows);
   }
-  if (first_bin_.back() > kMostBins) return;
+  if (bin_count_ > BinLists::kMostBins) return;
   // In cycles. On average the smaller child has under a third of the rows.
   saving_per_row_ =
       6 * static_cast<double>(scanned_columns) - 0.5 * entries / static_cast<double>(ranked.rows);
-  if (pays_for(ranked.rows, 2)) list_entries(ranked);
+  if (pays_for(ranked.rows, 2)) lists_ = BinLists(ranked);
 }
 
 bool NodeHistograms::pays_for(std::size_t rows, std::size_t channels) const {
-  return saving_per_row_ * static_cast<double>(rows) > static_cast<double>(first_bin_.back() * channels);
-}
-
-void NodeHistograms::list_entries(const RankedColumns& ranked) {
-  constexpr std::size_t kTile = 64;
-  const std::size_t columns = ranked.columns.size();
-  std::vector<std::uint16_t> tile(kTile * (columns + 1));
-  row_starts_ = {0};
-  for (std::size_t first = 0; first < ranked.rows; first += kTile) {
-    const std::size_t count = std::min(kTile, ranked.rows - first);
-    std::array<std::uint32_t, kTile> filled{};
-    for (std::size_t column = 0; column < columns; ++column) {
-      const std::uint32_t* ranks = &ranked.ranks[column * ranked.rows + first];
-      const std::size_t first_bin = first_bin_[column];
-      const std::uint32_t commonest = commonest_[column];
-      for (std::size_t i = 0; i < count; ++i) {
-        tile[i * (columns + 1) + filled[i]] = static_cast<std::uint16_t>(first_bin + ranks[i]);
-        filled[i] += ranks[i] != commonest ? 1 : 0;
-      }
-    }
-    for (std::size_t i = 0; i < count; ++i) {
-      const std::uint16_t* row = &tile[i * (columns + 1)];
-      entries_.insert(entries_.end(), row, row + filled[i]);
-      row_starts_.push_back(entries_.size());
-    }
-  }
+  return saving_per_row_ * static_cast<double>(rows) > static_cast<double>(bin_count_ * channels);
 }
 
 template <std::size_t kChannels>
@@ -52,8 +27,8 @@ void NodeHistograms::add_whole_rows(const Channels& channels, IndexSpan rows, do
   constexpr std::size_t kAhead = 6;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     // A node's rows lie scattered, so the hardware cannot guess the next.
-    __builtin_prefetch(&row_starts_[rows[std::min(i + 2 * kAhead, rows.size() - 1)]]);
-    const std::uint16_t* coming = entries_of(rows[std::min(i + kAhead, rows.size() - 1)]).data();
+    __builtin_prefetch(&lists_.row_starts[rows[std::min(i + 2 * kAhead, rows.size() - 1)]]);
+    const std::uint16_t* coming = lists_.of_row(rows[std::min(i + kAhead, rows.size() - 1)]).data();
     for (const int line : {0, 1, 2}) __builtin_prefetch(coming + 32 * line);
 
     const std::size_t row = rows[i];
@@ -61,7 +36,7 @@ void NodeHistograms::add_whole_rows(const Channels& channels, IndexSpan rows, do
     channels.add_row(row, amounts.data());
     const std::array<double, kChannels> kept = amounts;  // In registers, since it is never indexed.
 #pragma GCC unroll 4
-    for (const std::size_t bin : entries_of(row)) {
+    for (const std::size_t bin : lists_.of_row(row)) {
       for (std::size_t channel = 0; channel < kChannels; ++channel)
         bins[bin * kChannels + channel] += kept[channel];
     }
@@ -70,13 +45,13 @@ void NodeHistograms::add_whole_rows(const Channels& channels, IndexSpan rows, do
 
 void NodeHistograms::fill(const Channels& channels, std::size_t slot, IndexSpan rows) {
   const std::size_t width = channels.size();
-  slots_[slot].assign(first_bin_.back() * width, 0);
+  slots_[slot].assign(bin_count_ * width, 0);
   double* bins = slots_[slot].data();
   if (width == 2) return add_whole_rows<2>(channels, rows, bins);
   if (width == 3) return add_whole_rows<3>(channels, rows, bins);
   channels.for_each(rows, [&](std::size_t channel, IndexSpan run, const float* amounts) {
     for (const std::size_t row : run) {
-      for (const std::size_t bin : entries_of(row)) bins[bin * width + channel] += amounts[row];
+      for (const std::size_t bin : lists_.of_row(row)) bins[bin * width + channel] += amounts[row];
     }
   });
 }
@@ -84,7 +59,7 @@ void NodeHistograms::fill(const Channels& channels, std::size_t slot, IndexSpan 
 void NodeHistograms::enter_root(const Channels& channels, IndexSpan rows) {
   slots_.resize(std::bit_width(rows.size()) + 2);
   slots_[0].clear();
-  if (!row_starts_.empty() && pays_for(rows.size(), channels.size())) fill(channels, 0, rows);
+  if (lists_.size() > 0 && pays_for(rows.size(), channels.size())) fill(channels, 0, rows);
 }
 
 void NodeHistograms::enter_children(const Channels& channels, std::size_t slot, IndexSpan smaller,
@@ -101,8 +76,8 @@ void NodeHistograms::enter_children(const Channels& channels, std::size_t slot, 
 void NodeHistograms::copy_column(std::size_t slot, std::size_t column, std::span<const double> node_sums,
                                  double* bins) const {
   const std::size_t width = node_sums.size();
-  const double* source = &slots_[slot][first_bin_[column] * width];
-  const std::size_t count = (first_bin_[column + 1] - first_bin_[column]) * width;
+  const double* source = &slots_[slot][lists_.first_bin[column] * width];
+  const std::size_t count = (lists_.first_bin[column + 1] - lists_.first_bin[column]) * width;
   for (std::size_t channel = 0; channel < width; ++channel) {
     double rest = node_sums[channel];
     for (std::size_t i = channel; i < count; i += width) rest -= bins[i] = source[i];

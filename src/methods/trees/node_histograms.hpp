@@ -1,7 +1,5 @@
 #pragma once
 
-#include <limits>
-
 #include "methods/trees/channels.hpp"
 #include "methods/trees/ranked_columns.hpp"
 
@@ -12,8 +10,6 @@ namespace seqsweep {
 /// its parent's. Slots are those of OpenNode.
 class NodeHistograms {
  public:
-  static constexpr std::size_t kMostBins = std::numeric_limits<std::uint16_t>::max();
-
   /// `scanned_columns` is how many columns a node would otherwise go through one by one.
   NodeHistograms(const RankedColumns& ranked, std::size_t scanned_columns);
 
@@ -28,21 +24,16 @@ class NodeHistograms {
 
  private:
   [[nodiscard]] bool pays_for(std::size_t rows, std::size_t channels) const;
-  void list_entries(const RankedColumns& ranked);
+
   void fill(const Channels& channels, std::size_t slot, IndexSpan rows);
 
   template <std::size_t kChannels>
   void add_whole_rows(const Channels& channels, IndexSpan rows, double* bins) const;
 
-  [[nodiscard]] std::span<const std::uint16_t> entries_of(std::size_t row) const {
-    return {entries_.data() + row_starts_[row], entries_.data() + row_starts_[row + 1]};
-  }
-
-  std::vector<std::size_t> first_bin_{0};  // Of each column, and then the total.
-  Indices commonest_;                      // Each column's rank that rows leave out.
+  std::size_t bin_count_;
+  Indices commonest_;
   double saving_per_row_ = 0;
-  std::vector<std::size_t> row_starts_;
-  Aligned<std::uint16_t> entries_;
+  BinLists lists_;  // Empty where they would never pay.
   std::vector<Aligned<double>> slots_;
 };
 

@@ -1,6 +1,7 @@
 #include "methods/trees/ranked_columns.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "numeric/products.hpp"
 
@@ -76,6 +77,41 @@ std::size_t RankedColumns::most_distinct() const {
   std::size_t most = 0;
   for (const Column& column : columns) most = std::max(most, column.values.size());
   return most;
+}
+
+std::size_t RankedColumns::total_distinct() const {
+  std::size_t total = 0;
+  for (const Column& column : columns) total += column.values.size();
+  return total;
+}
+
+BinLists::BinLists(const RankedColumns& ranked) {
+  std::size_t listed = 0;
+  for (const RankedColumns::Column& column : ranked.columns) {
+    first_bin.push_back(size() + column.values.size());
+    listed += ranked.rows - column.commonest_rows;
+  }
+  entries.reserve(listed);
+  constexpr std::size_t kTile = 64;
+  const std::size_t width = ranked.columns.size() + 1;
+  std::vector<std::uint16_t> tile(kTile * width);
+  for (std::size_t first = 0; first < ranked.rows; first += kTile) {
+    const std::size_t count = std::min(kTile, ranked.rows - first);
+    std::array<std::uint32_t, kTile> filled{};
+    for (std::size_t column = 0; column < ranked.columns.size(); ++column) {
+      const std::uint32_t* ranks = &ranked.ranks[column * ranked.rows + first];
+      const std::size_t offset = first_bin[column];
+      const std::uint32_t commonest = ranked.columns[column].commonest;
+      for (std::size_t i = 0; i < count; ++i) {
+        tile[i * width + filled[i]] = static_cast<std::uint16_t>(offset + ranks[i]);
+        filled[i] += ranks[i] != commonest ? 1 : 0;
+      }
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      entries.insert(entries.end(), &tile[i * width], &tile[i * width] + filled[i]);
+      row_starts.push_back(entries.size());
+    }
+  }
 }
 
 }  // namespace seqsweep

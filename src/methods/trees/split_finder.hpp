@@ -75,6 +75,7 @@ std::unique_ptr<SplitFinder> make_bit_split_finder(const FeatureMatrix& features
 std::unique_ptr<SplitFinder> make_binned_split_finder(RankedColumns ranked, std::size_t scanned_columns);
 std::unique_ptr<SplitFinder> make_sorted_split_finder(const FeatureMatrix& features,
                                                       const RankedColumns& ranked);
+std::unique_ptr<SplitFinder> make_stump_finder(const FeatureMatrix& features);
 std::unique_ptr<SplitFinder> make_sparse_split_finder(const FeatureMatrix& features);
 
 }  // namespace seqsweep

@@ -1,17 +1,19 @@
 #include "methods/trees/tree_grower.hpp"
 
-#include "methods/trees/node_histograms.hpp"
-
 namespace seqsweep {
 namespace {
 
-std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, std::size_t scanned_columns) {
+std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, const TreeSettings& settings) {
+  const std::size_t scanned_columns = settings.max_features;
   if (features.storage() == Storage::bits) return make_bit_split_finder(features);
   if (features.storage() == Storage::sparse) return make_sparse_split_finder(features);
+  const bool is_plain_stump = settings.max_depth == 1 && settings.min_samples_leaf == 1 &&
+                              !settings.random_thresholds && scanned_columns == features.columns();
+  if (is_plain_stump && features.rows() < std::min(features.columns(), BinLists::kMostBins))
+    return make_stump_finder(features);
   RankedColumns ranked(features);
-  std::size_t bins = 0;
-  for (const RankedColumns::Column& column : ranked.columns) bins += column.values.size();
-  const bool has_few_bins = bins <= NodeHistograms::kMostBins && 20 * bins < ranked.ranks.size();
+  const std::size_t bins = ranked.total_distinct();
+  const bool has_few_bins = bins <= BinLists::kMostBins && 20 * bins < ranked.ranks.size();
   if (scanned_columns == features.columns() && !has_few_bins)
     return make_sorted_split_finder(features, ranked);
   return make_binned_split_finder(std::move(ranked), scanned_columns);
@@ -22,7 +24,7 @@ std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, st
 TreeGrower::TreeGrower(const FeatureMatrix& features, const TreeSettings& settings)
     : settings_(settings),
       column_count_(features.columns()),
-      finder_(make_split_finder(features, settings.max_features)) {}
+      finder_(make_split_finder(features, settings)) {}
 
 bool TreeGrower::may_split(const Channels& channels, IndexSpan rows, std::size_t depth) const {
   return depth < settings_.max_depth && rows.size() >= settings_.min_samples_split && !channels.is_pure(rows);
