@@ -1,6 +1,7 @@
 """Each encoder beside a plain NumPy version, which takes one record at a time. Both must agree."""
 
 import itertools
+import re
 import subprocess
 import time
 from collections.abc import Callable
@@ -115,14 +116,16 @@ ONE_LENGTH: dict[str, Callable[[Array], Array]] = {
 
 
 def compare(name: str, files: list[Path], versions: dict[str, Callable[[Array], Array]]) -> None:
-    sequences, _ = read_classes(*files)
+    # The plain versions take no ambiguous letters, so both sides get none.
+    texts, labels = read_classes(*files)
+    sequences = [re.sub("[^ACGT]", "", text) for text in texts]
     for method, plain in versions.items():
         with TemporaryDirectory() as scratch:
             job, sample = Path(scratch, "job.toml"), Path(scratch, "sample")
-            job.write_text(
-                f'data.classes = {{ a = "{files[0]}", b = "{files[1]}" }}\n'
-                f'pipeline = {{ name = "p", features = {{ method = {method} }}, classifier = "lda" }}'
-            )
+            lines = [f"{label},{text}\n" for label, text in zip(labels, sequences, strict=True)]
+            Path(scratch, "x.csv").write_text("label,sequence\n" + "".join(lines))
+            pipeline = f'name = "p", features = {{ method = {method} }}, classifier = "lda"'
+            job.write_text(f'data.file = "x.csv"\npipeline = {{ {pipeline} }}')
             seconds = float(subprocess.check_output([ROOT / "build/seqsweep_features", job, sample]))
             ours = np.fromfile(sample, np.float32)
         start = time.perf_counter()

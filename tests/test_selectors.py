@@ -93,8 +93,8 @@ def test_adaboost_keeps_what_its_stumps_use(work, columns):
     random = np.random.default_rng(0)
     x = random.poisson(3, size=(400, columns)).astype(float)
     y = (x[:, :10].sum(1) + 4 * random.normal(size=400) > 30).astype(int)
-    for part, labels, ranking in rankings(work, x, y, '{ method = "adaboost", n_estimators = 8 }'):
-        stumps = AdaBoostClassifier(n_estimators=8, algorithm="SAMME.R").fit(part, labels).estimators_
+    for part, labels, ranking in rankings(work, x, y, '{ method = "adaboost", n_estimators = 25 }'):
+        stumps = AdaBoostClassifier(n_estimators=25, algorithm="SAMME.R").fit(part, labels).estimators_
         assert ranking == list(dict.fromkeys(stump.tree_.feature[0] for stump in stumps))
 
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include <boost/align/aligned_allocator.hpp>
+#include <boost/align/aligned_allocator_adaptor.hpp>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -13,8 +13,9 @@
 
 namespace seqsweep {
 
+/// Over the plain allocator, since glibc's aligned one fails to reuse freed blocks and can double the memory.
 template <class Number>
-using Aligned = std::vector<Number, boost::alignment::aligned_allocator<Number, 64>>;
+using Aligned = std::vector<Number, boost::alignment::aligned_allocator_adaptor<std::allocator<Number>, 64>>;
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return (count + multiple - 1) / multiple * multiple;

@@ -112,8 +112,9 @@ class AdaBoost : public Classifier {
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& view, const FitOptions& options) const override {
     const bool is_real = parameters_.is("algorithm", "samme.r");
-    Booster booster(view, TreeSettings(parameters_, view.size(), view.features().columns()),
-                    parameters_.real("learning_rate"));
+    TreeSettings settings(parameters_, view.size(), view.features().columns());
+    settings.in_sequence = true;
+    Booster booster(view, settings, parameters_.real("learning_rate"));
     auto model = std::make_shared<BoostedModel>();
     model->start = constant_model(std::vector(view.class_count, 0.5));
     for (std::size_t round = 0; round < parameters_.count("n_estimators"); ++round) {

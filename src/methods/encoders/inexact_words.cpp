@@ -73,10 +73,10 @@ class Subsequence : public WordColumns {
         for (std::size_t word = 0; word < count; ++word) longer[word] += weights[start_of(length - 1) + word];
       }
       // The floor keeps a word that stays absent from decaying into slow subnormal numbers.
-      for (double* weight = &weights[1]; weight != whole; ++weight)
+      for (double* weight = &weights[1]; delta_ < 1 && weight != whole; ++weight)
         *weight = *weight > 1e-200 ? *weight * delta_ : 0;
     }
-    count_words(bases, k_, row);
+    if (delta_ < 1) count_words(bases, k_, row);
     const double contiguous = std::pow(delta_, k_);
     for (std::size_t word = 0; word < row.size(); ++word) {
       row[word] =

@@ -10,7 +10,6 @@
 #include <utility>
 
 #include "numeric/kernel_rows.hpp"
-#include "numeric/simd/dense_kernels.hpp"
 #include "numeric/simd/svm_kernels.hpp"
 
 namespace seqsweep {
@@ -93,20 +92,11 @@ class Solver {
 
   /// False when nothing moved, which means that rounding allows no more progress.
   bool optimize_working_set(double tolerance) {
-    set_.size = chosen_.size();
-    set_.stride = round_up(set_.size, kPanelRows);
-    set_.gram.assign(set_.size * set_.stride, 0);
+    set_.reset(chosen_.size());
     rows_.fill_block(chosen_, set_.gram.data(), set_.stride);
-    set_.diagonal.assign(set_.stride, 0);
-    set_.error.assign(set_.stride, 0);
-    set_.coefficient = take(coefficients_, chosen_);
-    set_.lowest.resize(set_.size);
-    set_.highest.resize(set_.size);
     for (std::size_t i = 0; i < set_.size; ++i) {
-      set_.diagonal[i] = set_.gram[i * set_.stride + i];
-      set_.error[i] = static_cast<float>(errors_[chosen_[i]] - lowest_rising_);
-      set_.lowest[i] = lowest(chosen_[i]);
-      set_.highest[i] = highest(chosen_[i]);
+      const std::size_t row = chosen_[i];
+      set_.set_row(i, errors_[row] - lowest_rising_, coefficients_[row], caps_[row]);
     }
     svm_kernels().optimize(set_, static_cast<float>(tolerance), 100 * set_.size);
 

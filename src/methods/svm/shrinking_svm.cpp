@@ -1,6 +1,7 @@
 #include "methods/svm/shrinking_svm.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "methods/svm/linear_solver.hpp"
 #include "numeric/blas.hpp"
@@ -9,6 +10,9 @@
 
 namespace seqsweep {
 namespace {
+
+constexpr float kTolerance = 1e-3F;
+constexpr std::size_t kMostSteps = 10'000'000;
 
 /// Starts afresh each time, for problems with too many rows to keep their Gram matrix.
 class PrimalPath : public ShrinkingSvm {
@@ -40,16 +44,8 @@ class DualPath : public ShrinkingSvm {
       for (float& value : values) value = static_cast<float>(value - mean);
     }
     by_column_ = FeatureMatrix(std::move(columns));
-    set_.size = features.rows();
-    set_.stride = padded(set_.size);
-    set_.gram.resize(set_.size * set_.stride);
-    set_.diagonal.resize(set_.stride);
-    set_.error.resize(set_.stride);
-    set_.coefficient.resize(set_.size);
-    for (const float cap : signed_caps) {
-      set_.lowest.push_back(std::min(cap, 0.0F));
-      set_.highest.push_back(std::max(cap, 0.0F));
-    }
+    set_.reset(features.rows());
+    for (std::size_t row = 0; row < set_.size; ++row) set_.set_row(row, 0, 0, signed_caps[row]);
     rebuild();
   }
 
@@ -61,7 +57,10 @@ class DualPath : public ShrinkingSvm {
     // Subtraction leaves rounding behind, in proportion to what there once was.
     if (4 * active_.size() < 3 * held_.size() || 8 * total_of(set_.diagonal) < trace_when_built_) rebuild();
     set_errors();
-    svm_kernels().optimize(set_, 1e-3F, 10'000'000);
+    // The second finds the rows that the first has brought near.
+    optimize_near_margin(30 * kTolerance);
+    optimize_near_margin(0.9F * kTolerance);
+    svm_kernels().optimize(set_, kTolerance, kMostSteps);
     const std::vector<float> found = take(held_weights(), places_of(active_));
     return {found.begin(), found.end()};
   }
@@ -88,6 +87,53 @@ class DualPath : public ShrinkingSvm {
       set_.error[row] = static_cast<float>(scores[row] - (set_.highest[row] > 0 ? 1 : -1));
   }
 
+  /// The rows that are off their bounds, and those nearest to leaving one.
+  [[nodiscard]] Indices rows_near_margin() const {
+    const auto is_free = [&](std::size_t row) {
+      return set_.coefficient[row] > set_.lowest[row] && set_.coefficient[row] < set_.highest[row];
+    };
+    const Indices free = indices_where(set_.size, is_free);
+    const std::size_t count = free.size() + free.size() / 2 + 64;
+    if (free.empty() || 2 * count > set_.size) return {};
+    const auto level =
+        static_cast<float>(total_of(take(set_.error, free)) / static_cast<double>(free.size()));
+    std::vector<std::pair<float, std::uint32_t>> slack(set_.size);
+    for (std::uint32_t row = 0; row < set_.size; ++row) {
+      const float side = set_.coefficient[row] < set_.highest[row] ? 1 : -1;
+      slack[row] = {is_free(row) ? 0 : side * (set_.error[row] - level), row};
+    }
+    std::ranges::nth_element(slack, slack.begin() + static_cast<std::ptrdiff_t>(count));
+    const auto limit = slack[count];
+    Indices rows;
+    for (const auto& entry : slack) {
+      if (entry < limit) rows.push_back(entry.second);
+    }
+    std::ranges::sort(rows);
+    return rows;
+  }
+
+  /// Nearly all steps move those rows alone, and cost far less in a set of their own.
+  void optimize_near_margin(float tolerance) {
+    const Indices rows = rows_near_margin();
+    if (rows.empty()) return;
+    near_.reset(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const float* source = &set_.gram[rows[i] * set_.stride];
+      std::ranges::transform(rows, &near_.gram[i * near_.stride],
+                             [source](std::size_t row) { return source[row]; });
+      near_.set_row(i, set_.error[rows[i]], set_.coefficient[rows[i]],
+                    set_.lowest[rows[i]] + set_.highest[rows[i]]);
+    }
+    svm_kernels().optimize(near_, tolerance, kMostSteps);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      const auto change = static_cast<float>(near_.coefficient[i] -
+                                             std::exchange(set_.coefficient[rows[i]], near_.coefficient[i]));
+      const float* effect = &set_.gram[rows[i] * set_.stride];
+      for (std::size_t row = 0; change != 0 && row < set_.size; ++row)
+        set_.error[row] += change * effect[row];
+    }
+  }
+
   void add_to_gram(const FeatureMatrix& columns, float sign) {
     const FeatureData& data = columns.data();
     Aligned<float> signed_values = data.reals;
@@ -109,6 +155,7 @@ class DualPath : public ShrinkingSvm {
   Indices held_;  // The columns that are its rows.
   Indices active_;
   WorkingSet set_;
+  WorkingSet near_;
   double trace_when_built_ = 0;
 };
 

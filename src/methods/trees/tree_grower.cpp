@@ -7,8 +7,8 @@ std::unique_ptr<SplitFinder> make_split_finder(const FeatureMatrix& features, co
   const std::size_t scanned_columns = settings.max_features;
   if (features.storage() == Storage::bits) return make_bit_split_finder(features);
   if (features.storage() == Storage::sparse) return make_sparse_split_finder(features);
-  const bool is_plain_stump = settings.max_depth == 1 && settings.min_samples_leaf == 1 &&
-                              !settings.random_thresholds && scanned_columns == features.columns();
+  const bool is_plain_stump = settings.in_sequence && settings.max_depth == 1 &&
+                              settings.min_samples_leaf == 1 && scanned_columns == features.columns();
   if (is_plain_stump && features.rows() < std::min(features.columns(), BinLists::kMostBins))
     return make_stump_finder(features);
   RankedColumns ranked(features);

@@ -11,7 +11,7 @@ class TreeGrower {
  public:
   TreeGrower(const FeatureMatrix& features, const TreeSettings& settings);
 
-  /// A tree depends on its targets and seed alone, not on the trees grown before it.
+  /// Unless they are grown in sequence, a tree depends on its targets and seed alone.
   Tree grow(const TreeTargets& targets, Seed seed);
 
   /// The training rows in each leaf of the last tree.

@@ -13,6 +13,8 @@ struct TreeSettings {
   std::size_t min_samples_leaf = 1;
   std::size_t max_features = 0;
   bool random_thresholds = false;
+  bool in_sequence =
+      false;  ///< The trees are always grown in one order, so each may build on the last one's sums.
 
   /// From the parameters of tree_parameters(). Without a `criterion` among them, the tree is for regression.
   TreeSettings(const Parameters& parameters, std::size_t rows, std::size_t columns);

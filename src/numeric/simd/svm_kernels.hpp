@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "numeric/kernel_function.hpp"
@@ -22,6 +23,24 @@ struct WorkingSet {
   std::vector<double> highest;
   Aligned<float> bar_to_rise;  ///< Scratch: zero, or infinity at that bound.
   Aligned<float> bar_to_fall;
+
+  /// Makes room for this many rows, and leaves zeros.
+  void reset(std::size_t rows) {
+    size = rows;
+    stride = round_up(rows, 32);
+    gram.assign(size * stride, 0);
+    for (auto* array : {&diagonal, &error}) array->assign(stride, 0);
+    for (auto* array : {&coefficient, &lowest, &highest}) array->assign(size, 0);
+  }
+
+  /// Call it once `gram` is filled.
+  void set_row(std::size_t row, double row_error, double row_coefficient, double signed_cap) {
+    diagonal[row] = gram[row * stride + row];
+    error[row] = static_cast<float>(row_error);
+    coefficient[row] = row_coefficient;
+    lowest[row] = std::min(signed_cap, 0.0);
+    highest[row] = std::max(signed_cap, 0.0);
+  }
 };
 
 /// Rows are dealt into this many strands, by their number.
