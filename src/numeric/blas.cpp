@@ -75,4 +75,9 @@ void use_one_blas_thread() {
   std::call_once(once, openblas_set_num_threads, 1);
 }
 
+double long_dot(std::span<const double> a, std::span<const double> b) {
+  use_one_blas_thread();
+  return cblas_ddot(size(a.size()), a.data(), 1, b.data(), 1);
+}
+
 }  // namespace seqsweep

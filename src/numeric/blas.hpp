@@ -30,4 +30,6 @@ std::vector<double> decompose_symmetric(double* matrix, std::size_t order);
 /// Makes BLAS single-threaded. The functions here call it; so must code that reaches BLAS through Eigen.
 void use_one_blas_thread();
 
+double long_dot(std::span<const double> a, std::span<const double> b);
+
 }  // namespace seqsweep

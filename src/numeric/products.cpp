@@ -79,7 +79,8 @@ void column_products(const FeatureMatrix& matrix, IndexSpan rows, double scale, 
 }
 
 double dot(std::span<const double> a, std::span<const double> b) {
-  return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
+  constexpr std::size_t kWorthACall = 256;
+  return a.size() < kWorthACall ? std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0) : long_dot(a, b);
 }
 
 void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns) {

@@ -35,10 +35,15 @@ class Composition : public RowEncoder {
   }
 
  private:
-  /// A narrow sum, so that the loop vectorizes well.
-  static std::uint32_t count_base(Bases bases, std::uint8_t wanted) {
-    std::uint32_t count = 0;
-    for (const std::uint8_t base : bases) count += base == wanted ? 1 : 0;
+  /// In runs whose sums fit a byte, so that a vector takes as many bases as it has bytes.
+  static std::size_t count_base(Bases bases, std::uint8_t wanted) {
+    std::size_t count = 0;
+    for (std::size_t first = 0; first < bases.size(); first += 240) {
+      std::uint8_t in_run = 0;
+      for (const std::uint8_t base : bases.subspan(first, std::min<std::size_t>(240, bases.size() - first)))
+        in_run += base == wanted ? 1 : 0;
+      count += in_run;
+    }
     return count;
   }
 

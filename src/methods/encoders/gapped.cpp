@@ -75,13 +75,15 @@ class Gapped : public Encoder {
     Indices joined;
     for (std::size_t row = 0; row < sequences.size(); ++row) {
       for (Indices& words : words_of_length) words.clear();
+      const bool is_plain = !has_ambiguous(sequences[row]);
       for (std::size_t i = 0; i < patterns_.size(); ++i) {
         join_runs(sequences[row], patterns_[i], words_of_length, joined);
-        counter.count(row, offsets_[i], offsets_[i + 1] - offsets_[i], [&](auto visit) {
-          for (const std::uint32_t word : joined) {
-            if (word < kAmbiguous) visit(word);
-          }
-        });
+        if (!is_plain) std::erase_if(joined, [](std::uint32_t word) { return word >= kAmbiguous; });
+        counter.count(row, offsets_[i], offsets_[i + 1] - offsets_[i],
+                      [words = IndexSpan(joined)](auto visit) {
+#pragma GCC unroll 8
+                        for (const std::uint32_t word : words) visit(word);
+                      });
       }
     }
   }

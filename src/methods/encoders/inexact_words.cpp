@@ -1,5 +1,6 @@
 // Word counts that forgive something: wrong letters, or letters that stand apart.
 
+#include <array>
 #include <utility>
 
 #include "methods/encoders/row_encoder.hpp"
@@ -59,23 +60,12 @@ class Subsequence : public WordColumns {
         delta_(parameters.real("delta")),
         normalize_(parameters.flag("normalize")) {}
 
-  /// Keeps, for each shorter word, its occurrences so far, weighted by how long ago they began.
   void encode_row(Bases bases, std::span<double> row) const override {
-    // The words of length j start at (4^j - 1) / 3, with their last letter as the highest digit.
-    const auto start_of = [](std::size_t length) { return (word_count(length) - 1) / 3; };
     std::vector<double> weights(start_of(k_ + 1));
     weights[0] = 1;
-    double* const whole = &weights[start_of(k_)];
-    for (const std::uint8_t base : bases) {
-      for (std::size_t length = k_; length > 0 && !is_ambiguous(base); --length) {
-        const std::size_t count = word_count(length - 1);
-        double* longer = &weights[start_of(length) + base * count];
-        for (std::size_t word = 0; word < count; ++word) longer[word] += weights[start_of(length - 1) + word];
-      }
-      // The floor keeps a word that stays absent from decaying into slow subnormal numbers.
-      for (double* weight = &weights[1]; delta_ < 1 && weight != whole; ++weight)
-        *weight = *weight > 1e-200 ? *weight * delta_ : 0;
-    }
+    constexpr std::array kByLength{scan<1>, scan<2>, scan<3>, scan<4>, scan<5>, scan<6>};
+    kByLength[k_ - 1](bases, delta_, weights.data());
+    const double* whole = &weights[start_of(k_)];
     if (delta_ < 1) count_words(bases, k_, row);
     const double contiguous = std::pow(delta_, k_);
     for (std::size_t word = 0; word < row.size(); ++word) {
@@ -86,6 +76,24 @@ class Subsequence : public WordColumns {
   }
 
  private:
+  /// Words of one length stand together, with their last letter as the highest digit.
+  static constexpr std::size_t start_of(std::size_t length) { return (word_count(length) - 1) / 3; }
+
+  /// Keeps, for each word up to length k, its occurrences so far, weighted by how long ago they began.
+  template <std::size_t kLength>
+  static void scan(Bases bases, double delta, double* weights) {
+    for (const std::uint8_t base : bases) {
+      for (std::size_t length = kLength; length > 0 && !is_ambiguous(base); --length) {
+        const std::size_t count = word_count(length - 1);
+        double* longer = &weights[start_of(length) + base * count];
+        for (std::size_t word = 0; word < count; ++word) longer[word] += weights[start_of(length - 1) + word];
+      }
+      // The floor keeps a word that stays absent from decaying into slow subnormal numbers.
+      for (std::size_t i = 1; delta < 1 && i < start_of(kLength); ++i)
+        weights[i] = weights[i] > 1e-200 ? weights[i] * delta : 0;
+    }
+  }
+
   double delta_;
   bool normalize_;
 };

@@ -24,10 +24,12 @@ class PropertyProfile : public RowEncoder {
 
   void encode_row(Bases bases, std::span<double> row) const override {
     const std::size_t width = table_.size();
-    for_each_word(bases, table_.word_length(), [&](std::size_t start, std::uint64_t word) {
-      for (std::size_t property = 0; property < width; ++property)
-        row[start * width + property] = table_[word][property];
-    });
+    for (std::size_t property = 0; property < width; ++property) {
+      for_each_word(
+          bases, table_.word_length(),
+          [values = table_[0] + property, target = &row[property], width](
+              std::size_t start, std::uint64_t word) { target[start * width] = values[word * width]; });
+    }
   }
 
  private:

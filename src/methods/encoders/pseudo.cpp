@@ -37,7 +37,7 @@ class Tiers {
 
   void compute(Bases bases, std::span<double> tiers) const {
     const std::vector<std::uint16_t> words = table_.words_of(bases);
-    const bool has_gaps = std::ranges::count(words, table_.no_word()) > 0;
+    const bool has_gaps = has_ambiguous(bases);
     for (std::size_t lag = 1; lag <= lambda_; ++lag) {
       const auto sum_over_pairs = [&](auto term) {
         return std::transform_reduce(words.begin(), words.end() - static_cast<std::ptrdiff_t>(lag),

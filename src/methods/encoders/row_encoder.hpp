@@ -32,12 +32,14 @@ class RowEncoder : public Encoder {
 
 /// Adds each word's occurrences to `counts`, and returns the number of windows counted.
 inline double count_words(Bases bases, std::size_t length, std::span<double> counts) {
-  std::size_t windows = 0;
-  for_each_word(bases, length, [&](std::size_t /*start*/, std::uint64_t word) {
-    ++counts[word];
-    ++windows;
-  });
-  return static_cast<double>(windows);
+  // Whole numbers, because a word that repeats would wait for a floating-point sum.
+  thread_local Indices tally;
+  tally.assign(word_count(length), 0);
+  for_each_word(bases, length,
+                [found = tally.data()](std::size_t /*start*/, std::uint64_t word) { ++found[word]; });
+  for (std::size_t word = 0; word < tally.size(); ++word)
+    counts[word] += static_cast<std::int32_t>(tally[word]);
+  return std::accumulate(tally.begin(), tally.end(), 0U);
 }
 
 /// A total of zero leaves the values, which are then zeros too.
