@@ -38,8 +38,7 @@ std::vector<std::string> spell_patterns(const Value& shape, const std::vector<st
              text.ends_with('X')) {
     patterns.push_back(text);
   }
-  if (patterns.empty() ||
-      static_cast<std::size_t>(std::ranges::count(patterns.front(), 'X')) > kMostLetters) {
+  if (patterns.empty() || Pattern(patterns.front()).letters > kMostLetters) {
     throw shape.error("'{}' is not a shape. Write \"2+1\" or \"XX_X__X\", with up to {} bases that are read.",
                       text, kMostLetters);
   }

@@ -109,10 +109,10 @@ class MutualInformation : public RankingSelector {
 };
 
 template <class Filter>
-Method filter_method(std::string name, std::string summary, std::vector<Parameter> own = {}) {
-  return {.name = std::move(name),
+Method filter_method(const char* name, const char* summary, std::vector<Parameter> own = {}) {
+  return {.name = name,
           .kind = "selector",
-          .summary = std::move(summary),
+          .summary = summary,
           .capabilities = {.supervised = true},
           .parameters = RankingSelector::with_keep(std::move(own)),
           .make = construct<Filter>};

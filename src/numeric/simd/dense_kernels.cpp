@@ -132,10 +132,5 @@ const DenseKernels* kernel_table() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace seqsweep {
-HWY_EXPORT(kernel_table);
-const DenseKernels& dense_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
-}
-}  // namespace seqsweep
+SEQSWEEP_DISPATCH(DenseKernels, dense_kernels)
 #endif

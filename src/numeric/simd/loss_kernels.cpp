@@ -53,10 +53,5 @@ const LossKernels* kernel_table() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace seqsweep {
-HWY_EXPORT(kernel_table);
-const LossKernels& loss_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
-}
-}  // namespace seqsweep
+SEQSWEEP_DISPATCH(LossKernels, loss_kernels)
 #endif

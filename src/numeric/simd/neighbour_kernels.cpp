@@ -112,10 +112,5 @@ const NeighbourKernels* kernel_table() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace seqsweep {
-HWY_EXPORT(kernel_table);
-const NeighbourKernels& neighbour_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
-}
-}  // namespace seqsweep
+SEQSWEEP_DISPATCH(NeighbourKernels, neighbour_kernels)
 #endif

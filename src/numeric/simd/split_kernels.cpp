@@ -97,10 +97,5 @@ const SplitKernels* kernel_table() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace seqsweep {
-HWY_EXPORT(kernel_table);
-const SplitKernels& split_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
-}
-}  // namespace seqsweep
+SEQSWEEP_DISPATCH(SplitKernels, split_kernels)
 #endif

@@ -184,10 +184,5 @@ const SvmKernels* kernel_table() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace seqsweep {
-HWY_EXPORT(kernel_table);
-const SvmKernels& svm_kernels() {
-  return *HWY_DYNAMIC_DISPATCH(kernel_table)();
-}
-}  // namespace seqsweep
+SEQSWEEP_DISPATCH(SvmKernels, svm_kernels)
 #endif

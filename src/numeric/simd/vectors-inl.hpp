@@ -12,6 +12,15 @@
 #include <cstring>
 #include <numbers>
 
+/// Defines `function`, which returns the kernel_table() of the instruction set in use.
+#define SEQSWEEP_DISPATCH(Table, function)        \
+  namespace seqsweep {                            \
+  HWY_EXPORT(kernel_table);                       \
+  const Table& function() {                       \
+    return *HWY_DYNAMIC_DISPATCH(kernel_table)(); \
+  }                                               \
+  }
+
 HWY_BEFORE_NAMESPACE();
 namespace seqsweep::HWY_NAMESPACE {
 
