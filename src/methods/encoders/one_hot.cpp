@@ -25,25 +25,30 @@ class OneHot : public Encoder {
   }
 
   void fill(const SequenceSet& sequences, FeatureData& matrix) const override {
+    const std::size_t width = width_;
+    const std::uint64_t pairs = is_binary_ ? 0b11'10'01'00U : 0b01'11'10'00U;  // Of T, G, C and A.
     for (std::size_t row = 0; row < sequences.size(); ++row) {
       std::uint64_t* bits = matrix.bits.data() + row * matrix.stride;
       const auto set_bit = [bits](std::size_t column, bool is_set) {
         bits[column / 64] |= std::uint64_t{is_set} << column % 64;
       };
-      for_each_word(sequences[row], k_, [&, width = width_](std::size_t position, std::uint64_t word) {
-        if (matrix.storage == Storage::sparse) {
+      if (matrix.storage == Storage::sparse) {
+        for_each_word(sequences[row], k_, [&matrix, row, width](std::size_t position, std::uint64_t word) {
           matrix.put(row, position * width + word, 1);
-        } else if (is_two_bit_) {
+        });
+      } else if (is_two_bit_) {
+        for_each_word(sequences[row], k_, [set_bit, width, pairs](std::size_t position, std::uint64_t word) {
           for (std::size_t bit = 0; bit < width; bit += 2) {
-            const std::uint64_t base = word >> (width - 2 - bit) & 3;
-            const std::uint64_t code = (is_binary_ ? 0b11'10'01'00U : 0b01'11'10'00U) >> 2 * base;
+            const std::uint64_t code = pairs >> 2 * (word >> (width - 2 - bit) & 3);
             set_bit(position * width + bit, (code & 2) != 0);
             set_bit(position * width + bit + 1, (code & 1) != 0);
           }
-        } else {
+        });
+      } else {
+        for_each_word(sequences[row], k_, [set_bit, width](std::size_t position, std::uint64_t word) {
           set_bit(position * width + std::min(word, width - 1), word < width);
-        }
-      });
+        });
+      }
     }
   }
 
