@@ -5,7 +5,8 @@ import io
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -88,6 +89,18 @@ def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ())
             folds.setdefault((row["repeat"], row["fold"]), []).append(int(row["row"]))
         run.test_rows = [np.array(rows) for rows in folds.values()]
         return run
+
+
+@contextmanager
+def encode(job: str, folder: Path) -> Iterator[Path]:
+    """The features of a job's one pipeline, as a CSV file."""
+    with tempfile.TemporaryDirectory() as scratch:
+        job_file, table = Path(scratch, "job.toml"), Path(scratch, "features.csv")
+        job_file.write_text(job)
+        subprocess.run(
+            [SEQSWEEP, "encode", job_file, "--data-dir", folder, "-o", table], check=True, capture_output=True
+        )
+        yield table
 
 
 def run_peer(

@@ -7,7 +7,9 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+import convolutions
 import daal4py
+import embeddings
 import encoders
 import kernels
 import scaling
@@ -30,6 +32,10 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "large-trees": (trees.large, "core_promoters"),
     "encoders": (encoders.encoders, "promoters"),
     "yeast": (yeast.papers, "yeast"),
+    "fasttext": (embeddings.speed, "promoters"),
+    "fasttext-levels": (embeddings.accuracy, "promoters"),
+    "promoter-cnn": (convolutions.paper, "promoters"),
+    "one-hot-cnn": (convolutions.one_hot, "core_promoters"),
     "records": (scaling.records, "core_promoters"),
 }
 

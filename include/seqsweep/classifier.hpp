@@ -33,6 +33,7 @@ class Classifier : public Component {
   [[nodiscard]] ModelPointer fit(const TrainingView& view, const FitOptions& options) const;
 
   /// Core-seconds to fit and predict, roughly. The scheduler corrects it by what it measures.
+  /// Throws InputError when it cannot run on such data, which is how jobs are checked before any work.
   [[nodiscard]] virtual double cost(const Shape& shape) const = 0;
 
  private:

@@ -33,6 +33,9 @@ class Encoder : public Step {
   virtual void fill(const SequenceSet& sequences, FeatureData& matrix) const = 0;
   [[nodiscard]] virtual std::string column_name(std::size_t column, std::size_t columns) const = 0;
 
+  /// Columns for each position, if its columns go along the sequence.
+  [[nodiscard]] virtual std::size_t channels() const { return 1; }
+
   /// Core-seconds for each base, roughly.
   [[nodiscard]] virtual double cost_per_base() const { return 3e-9; }
 

@@ -93,6 +93,10 @@ class FeatureMatrix {
   [[nodiscard]] std::size_t columns() const { return data_->columns; }
   [[nodiscard]] std::size_t bytes() const;
 
+  /// Columns for each position, where columns go along the sequence. Otherwise 1.
+  [[nodiscard]] std::size_t channels() const { return channels_; }
+  [[nodiscard]] FeatureMatrix with_channels(std::size_t count) const;
+
   /// A hash of the contents, computed on first use.
   [[nodiscard]] Digest fingerprint() const;
 
@@ -135,6 +139,7 @@ class FeatureMatrix {
   [[nodiscard]] FeatureMatrix take_columns_of_parts(IndexSpan columns) const;
 
   bool has_parts_ = false;
+  std::size_t channels_ = 1;
   std::shared_ptr<const Shared> shared_;
   const FeatureData* data_;
   std::shared_ptr<const Origin> origin_;

@@ -17,7 +17,9 @@ struct Shape {
   double queries = 0;  ///< To predict.
   double columns = 0;
   double classes = 2;
-  double cell_cost = 1;  ///< The work of passing over one value, where a dense real is 1.
+  double length = 0;         ///< Of a record, on average. Zero in a table of numbers.
+  std::size_t channels = 1;  ///< As in FeatureMatrix.
+  double cell_cost = 1;      ///< The work of passing over one value, where a dense real is 1.
 
   [[nodiscard]] double cells() const { return rows * columns * cell_cost; }
 };
@@ -31,9 +33,10 @@ class Component {
 /// All that the program knows of a method. Validation, help, docs and the contract tests derive from it.
 struct Method {
   struct Capabilities {
-    bool supervised = false;     ///< Reads labels when fitted.
-    bool positional = false;     ///< Needs sequences of one length.
-    bool probabilities = false;  ///< Its scores are class probabilities without being asked.
+    bool supervised = false;       ///< Reads labels when fitted.
+    bool positional = false;       ///< Needs sequences of one length.
+    bool probabilities = false;    ///< Its scores are class probabilities without being asked.
+    bool reads_sequences = false;  ///< A classifier that needs no features.
   };
 
   std::string name;

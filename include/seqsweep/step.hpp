@@ -12,6 +12,11 @@ struct FittedStep {
   TrainingView output;         ///< What the next step is fitted on.
 };
 
+/// Bases in a record. Zero in a table of numbers.
+inline double mean_length(const Dataset& data) {
+  return static_cast<double>(data.records.sequences.set().bases.size()) / static_cast<double>(data.size());
+}
+
 /// Anything that comes before the classifier.
 class Step : public Component {
  public:

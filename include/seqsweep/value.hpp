@@ -46,6 +46,7 @@ struct Value {
   [[nodiscard]] const Value& at(std::string_view key) const;
   Value& set(std::string_view key, Value value);
   void erase(std::string_view key);
+  [[nodiscard]] Value without(std::string_view key) const;
 
   /// A list's items, or else this value alone.
   [[nodiscard]] std::vector<Value> as_items() const;

@@ -68,6 +68,12 @@ void Value::erase(std::string_view key) {
   keys.erase(found);
 }
 
+Value Value::without(std::string_view key) const {
+  Value rest = *this;
+  rest.erase(key);
+  return rest;
+}
+
 std::vector<Value> Value::as_items() const {
   return is_list() ? items : std::vector<Value>{*this};
 }

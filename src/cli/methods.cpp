@@ -27,6 +27,7 @@ std::string traits_of(const Method& method) {
   if (method.capabilities.supervised && method.kind != "classifier")
     traits.emplace_back("reads training labels");
   if (method.capabilities.positional) traits.emplace_back("needs sequences of one length");
+  if (method.capabilities.reads_sequences) traits.emplace_back("reads the sequences, and needs no features");
   if (method.capabilities.probabilities) traits.emplace_back("scores are probabilities");
   return fmt::format("{}", fmt::join(traits, "; "));
 }

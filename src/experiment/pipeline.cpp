@@ -94,7 +94,8 @@ Pipeline::Pipeline(const Value& definition, Tuning tuning)
       tuning_(tuning),
       both_strands_(definition_.is("strand", "both")),
       classifier_(make<Classifier>(definition.at("classifier"))) {
-  steps_.add("features", make_features(definition.at("features")));
+  if (!definition.at("features").items.empty())
+    steps_.add("features", make_features(definition.at("features")));
   steps_.add_scale_and_select(definition_);
   if (!definition_.is("ensemble", "none")) ensemble_ = make<Ensemble>(definition.at("ensemble"));
 }
@@ -156,6 +157,7 @@ double Pipeline::plan(const Dataset& data, Shape shape) const {
   if (both_strands_ && !data.has_sequences())
     throw InputError("strand = \"both\" needs sequences, and this is a table of numbers.");
   if (both_strands_) shape.rows *= 2;
+  shape.length = mean_length(data);
   const double before_classifier = steps_.plan(data, shape);
   const double fits = definition_.is("threshold", "tuned") ? static_cast<double>(tuning_.inner_folds) : 1;
   return fits * ((definition_.is("fit_on", "all") ? 0 : before_classifier) + classifier_->cost(shape));

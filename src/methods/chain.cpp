@@ -48,7 +48,10 @@ FittedStep Chain::fit(const TrainingView& view, Seed seed) const {
 
 double Chain::plan(const Dataset& data, Shape& shape) const {
   double seconds = 0;
-  for (const Link& link : links_) seconds += link.step->plan(data, shape);
+  for (const Link& link : links_) {
+    seconds += link.step->plan(data, shape);
+    if (link.place.starts_with("select") || link.place == "share") shape.channels = 1;
+  }
   return seconds;
 }
 

@@ -119,7 +119,7 @@ FeatureMatrix Encoder::encode(const Sequences& sequences) const {
     } else {
       fill(set, matrix);
     }
-    return FeatureMatrix(std::move(matrix)).as_source();
+    return FeatureMatrix(std::move(matrix)).with_channels(channels()).as_source();
   });
   const bool is_whole_set = sequences.size() == set.size() && sequences.rows() == all_indices(set.size());
   return is_whole_set ? *whole_set : whole_set->take_rows(sequences.rows());
@@ -138,19 +138,18 @@ double Encoder::plan(const Dataset& data, Shape& shape) const {
     throw InputError("'{}' needs sequences, and this is a table of numbers. Use features = \"table\".",
                      parameters_.text("method"));
   }
-  const SequenceSet& set = data.records.sequences.set();
-  const Layout found = check(set);
-  const double mean_length = static_cast<double>(set.bases.size()) / static_cast<double>(set.size());
+  const Layout found = check(data.records.sequences.set());
   shape.columns = static_cast<double>(found.columns);
+  shape.channels = channels();
   shape.cell_cost = found.storage == Storage::bits ? Shape::kBitCost : 1;
   const double filled =
-      parameters_.real_or("length", mean_length) * static_cast<double>(found.values_per_base);
+      parameters_.real_or("length", mean_length(data)) * static_cast<double>(found.values_per_base);
   if (found.storage == Storage::sparse) shape.cell_cost = 8 * filled / shape.columns;
   const std::array row_bytes{shape.columns / 8, 2 * shape.columns, 4 * shape.columns, 8 * filled};
   // The whole set is held, and a fold's copy of it.
   require_memory(2 * (shape.rows + shape.queries) * row_bytes[static_cast<std::size_t>(found.storage)],
                  fmt::format("'{}'", parameters_.text("method")));
-  return cost_per_base() * mean_length * (shape.rows + shape.queries);
+  return cost_per_base() * mean_length(data) * (shape.rows + shape.queries);
 }
 
 }  // namespace seqsweep

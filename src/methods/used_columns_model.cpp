@@ -34,6 +34,13 @@ ModelPointer fit_on_used_columns(const TrainingView& view,
   return model;
 }
 
+Shape with_used_columns(Shape shape) {
+  // A sparse value costs eight dense ones.
+  if (shape.cell_cost < Shape::kBitCost)
+    shape.columns = std::min(shape.columns, std::ceil(shape.cells() / 8));
+  return shape;
+}
+
 }  // namespace seqsweep
 
 SEQSWEEP_SAVE_AS(UsedColumnsModel, "used_columns")

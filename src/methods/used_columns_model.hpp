@@ -1,5 +1,6 @@
 #pragma once
 
+#include "seqsweep/method.hpp"
 #include "seqsweep/model.hpp"
 
 namespace seqsweep {
@@ -8,5 +9,8 @@ namespace seqsweep {
 /// with the columns and that could learn nothing from an empty one. Dense features pass as they are.
 ModelPointer fit_on_used_columns(const TrainingView& view,
                                  const std::function<ModelPointer(const TrainingView&)>& fit);
+
+/// The same for estimates: no more columns than there are values.
+Shape with_used_columns(Shape shape);
 
 }  // namespace seqsweep

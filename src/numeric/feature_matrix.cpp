@@ -250,8 +250,15 @@ FeatureMatrix FeatureMatrix::take_rows(IndexSpan rows) const {
     }
   }
   FeatureMatrix result(std::move(taken));
+  result.channels_ = channels_;
   if (origin_) result.origin_ = std::make_shared<const Origin>(origin_->source, take(origin_->rows, rows));
   return result;
+}
+
+FeatureMatrix FeatureMatrix::with_channels(std::size_t count) const {
+  FeatureMatrix shaped = *this;
+  shaped.channels_ = count;
+  return shaped;
 }
 
 FeatureMatrix FeatureMatrix::as_source() const {

@@ -36,6 +36,10 @@ Value smallest_table(const Method& method) {
     if (parameter.name == "validation_fraction") table.set(parameter.name, 0.4);
     if (parameter.name == "max_depth") table.set(parameter.name, 3);
     if (parameter.name == "hidden_layer_sizes") table.set(parameter.name, 16);
+    if (parameter.name == "epoch" || parameter.name == "levels") table.set(parameter.name, 2);
+    if (parameter.name == "layers")
+      table.set(parameter.name,
+                toml(R"([{ type = "conv", filters = 8, width = 2, padding = "same" }, "tanh"])"));
   }
   return table;
 }
@@ -106,7 +110,8 @@ class Contract : public testing::TestWithParam<Subject> {
 
   /// These have nothing to learn from the test data's features.
   static bool is_blind() {
-    return method().name == "majority" || (method().kind == "encoder" && method().name != "table");
+    return method().name == "majority" || method().capabilities.reads_sequences ||
+           (method().kind == "encoder" && method().name != "table");
   }
 };
 

@@ -14,7 +14,7 @@ namespace {
 const std::vector<Parameter>& pipeline_keys() {
   static const std::vector<Parameter> keys{
       Parameter::text("name", {}, "It names the pipeline in every output."),
-      Parameter::part("features", "encoder", {}, "For example: features = \"kmer\".").list(),
+      Parameter::part("features", "encoder", Value::list(), "").list(),
       Parameter::part("scale", "scaler", "none", "").or_words({"none"}),
       Parameter::part("select", "selector", Value::list(), "").list().or_words({"none"}),
       Parameter::part("classifier", "classifier", {}, "For example: classifier = \"svm\"."),
@@ -42,6 +42,21 @@ void share_classifier(Value& value, const Value& classifier) {
   }
 }
 
+/// With fit_on = "all" an embedding has seen every record, so there is nothing to hold out from it.
+void stop_cross_fitting(Value& value) {
+  for (Value& item : value.items) stop_cross_fitting(item);
+  if (value.find("cross_fit") != nullptr) value.set("cross_fit", "none");
+}
+
+void require_features(const Value& definition, const std::string& subject) {
+  if (!definition.at("features").items.empty()) return;
+  const Parameters keys(definition);
+  const Method& classifier = *find_method("classifier", definition.at("classifier").at("method").text);
+  if (!classifier.capabilities.reads_sequences || !keys.is("scale", "none") ||
+      !keys.at("select").items.empty())
+    throw definition.error("{} needs the key 'features'. For example: features = \"kmer\".", subject);
+}
+
 Cell resolve_cell(const Value& table, const std::string& subject) {
   if (const Value* each = find_choice(table, "each"))
     throw each->error("'each' cannot stand inside an option of a 'grid'.");
@@ -50,6 +65,8 @@ Cell resolve_cell(const Value& table, const std::string& subject) {
   std::erase_if(definition.find("select")->items,
                 [](const Value& selector) { return selector.text == "none"; });
   resolve_parts(pipeline_keys(), definition);
+  require_features(definition, subject);
+  if (definition.at("fit_on").text == "all") stop_cross_fitting(*definition.find("features"));
   for (const char* key : {"features", "select"})
     share_classifier(*definition.find(key), definition.at("classifier"));
   return {"", definition, parts_identity(pipeline_keys(), definition)};

@@ -36,8 +36,7 @@ class Forest : public Classifier {
     TreeSettings settings(parameters_, view.size(), view.features().columns());
     settings.random_thresholds = parameters_.is("method", "extra_trees");
     // Each tree has its own random stream, so a smaller forest is the start of a larger one.
-    Value any_size = parameters_.table();
-    any_size.erase("n_estimators");
+    const Value any_size = parameters_.table().without("n_estimators");
     const Digest family = options.has_siblings ? digest_of(any_size.to_toml(), view.fingerprint()) : Digest();
     std::optional<TreeGrower> grower;
     std::vector<std::shared_ptr<const Tree>> trees;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/memory.hpp"
 #include "methods/softmax_model.hpp"
 #include "methods/used_columns_model.hpp"
 #include "numeric/dense_algebra.hpp"
@@ -9,8 +10,6 @@
 
 namespace seqsweep {
 namespace {
-
-constexpr double kMostValues = 5e8;
 
 /// Writes a class's rows as deviations from its mean, each times `row_scale(row)` and its column's scale.
 void write_deviations(const TrainingView& view, IndexSpan rows, const ColumnMoments& moments,
@@ -130,7 +129,9 @@ class LinearDiscriminant : public Classifier {
  public:
   explicit LinearDiscriminant(const Parameters& parameters) : shrinkage_(parameters.at("shrinkage")) {}
 
-  [[nodiscard]] double cost(const Shape& shape) const override {
+  [[nodiscard]] double cost(const Shape& given) const override {
+    const Shape shape = with_used_columns(given);
+    require_memory(16 * shape.rows * shape.columns, "'lda'");
     const double order = std::min(shape.rows, shape.columns);
     return 5e-5 + shape.rows * shape.columns * (5e-9 + 3e-11 * order) + 3e-10 * order * order * order;
   }
@@ -139,11 +140,6 @@ class LinearDiscriminant : public Classifier {
   [[nodiscard]] ModelPointer fit_model(const TrainingView& given,
                                        const FitOptions& /*options*/) const override {
     return fit_on_used_columns(given, [&](const TrainingView& view) {
-      const double values = static_cast<double>(view.size()) * static_cast<double>(view.features().columns());
-      if (values > kMostValues) {
-        throw std::length_error(fmt::format(
-            "lda would need {:.0f} GB for these features; select fewer, or use logistic", 8e-9 * values));
-      }
       return softmax_model(Discriminant(view, shrinkage_).logits());
     });
   }

@@ -1,5 +1,3 @@
-#include <utility>
-
 #include "methods/network/training.hpp"
 #include "methods/used_columns_model.hpp"
 #include "seqsweep/classifier.hpp"
@@ -29,17 +27,13 @@ class MultilayerPerceptron : public Classifier {
   }
 
   [[nodiscard]] double cost(const Shape& shape) const override {
-    double weights = 0;
-    double inputs = shape.columns;
-    for (const double units : parameters_.reals("hidden_layer_sizes"))
-      weights += std::exchange(inputs, units) * units;
-    return parameters_.real("max_iter") * shape.rows * (5e-8 + 1e-10 * (weights + inputs * shape.classes));
+    return training_cost(layers_, 1, parameters_, with_used_columns(shape));
   }
 
  private:
   [[nodiscard]] ModelPointer fit_model(const TrainingView& given, const FitOptions& options) const override {
     return fit_on_used_columns(given, [&](const TrainingView& view) {
-      return train_network(layers_, parameters_, view, options.seed);
+      return train_network(layers_, 1, parameters_, view, options.seed);
     });
   }
 
@@ -53,6 +47,7 @@ Method mlp_method() {
   return {
       .name = "mlp",
       .kind = "classifier",
+      .version = 2,
       .summary = "A fully connected network with a softmax output. Its loss curve is stored.",
       .citation = "Rumelhart, Hinton and Williams 1986, Nature 323:533",
       .capabilities = {.supervised = true, .probabilities = true},

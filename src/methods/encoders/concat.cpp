@@ -58,14 +58,17 @@ class Concat : public Step {
     double seconds = 0;
     double columns = 0;
     double row_cost = 0;
+    std::size_t channels = 0;
     for (const StepPointer& block : blocks_) {
       if (!block) continue;
       Shape part = shape;
       seconds += block->plan(data, part);
+      channels = channels == 0 ? part.channels : 1;
       columns += part.columns;
       row_cost += part.columns * part.cell_cost;
     }
     shape.columns = columns;
+    shape.channels = channels;
     shape.cell_cost = row_cost / std::max(columns, 1.0);
     return seconds;
   }

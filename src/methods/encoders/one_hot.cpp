@@ -19,6 +19,7 @@ class OneHot : public Encoder {
   }
 
   [[nodiscard]] std::size_t shortest_record() const override { return k_; }
+  [[nodiscard]] std::size_t channels() const override { return width_; }
 
   [[nodiscard]] Layout layout(Lengths lengths) const override {
     return {(lengths.longest - k_ + 1) * width_, k_ > 3 && !is_two_bit_ ? Storage::sparse : Storage::bits};

@@ -14,6 +14,7 @@ class PropertyProfile : public RowEncoder {
       : RowEncoder(parameters), table_(parameters.at("properties")) {}
 
   [[nodiscard]] std::size_t shortest_record() const override { return table_.word_length(); }
+  [[nodiscard]] std::size_t channels() const override { return table_.size(); }
   [[nodiscard]] std::size_t columns(std::size_t length) const override {
     return (length + 1 - table_.word_length()) * table_.size();
   }
@@ -42,6 +43,7 @@ class WindowShares : public RowEncoder {
       : RowEncoder(parameters), window_(parameters.count("window")) {}
 
   [[nodiscard]] std::size_t shortest_record() const override { return window_; }
+  [[nodiscard]] std::size_t channels() const override { return 4; }
   [[nodiscard]] std::size_t columns(std::size_t length) const override { return 4 * (length + 1 - window_); }
 
   [[nodiscard]] std::string column_name(std::size_t column, std::size_t /*columns*/) const override {

@@ -79,9 +79,8 @@ class Pstnp : public Step {
   explicit Pstnp(const Parameters& parameters)
       : words_(word_count(parameters.count("k"))),
         folds_(static_cast<std::size_t>(parameters.real_or("folds", 0))) {
-    Value table = parameters.table();
+    Value table = parameters.table().without("folds");
     table.set("method", "one_hot");
-    table.erase("folds");
     one_hot_ = make<Encoder>(table);
   }
 
@@ -109,6 +108,7 @@ class Pstnp : public Step {
   double plan(const Dataset& data, Shape& shape) const override {
     const double seconds = one_hot_->plan(data, shape);
     shape.columns *= (shape.classes > 2 ? shape.classes : 1) / static_cast<double>(words_);
+    shape.channels = 1;
     shape.cell_cost = 1;
     return seconds + 2e-8 * shape.cells();
   }

@@ -3,26 +3,23 @@
 #include <algorithm>
 #include <cmath>
 
-#include "methods/network/network.hpp"
+#include "base/memory.hpp"
+#include "methods/network/trainer.hpp"
 #include "methods/scores.hpp"
-#include "seqsweep/serialization.hpp"
+#include "seqsweep/checkpoint.hpp"
 #include "seqsweep/splitter.hpp"
 
 namespace seqsweep {
 namespace {
 
-/// In the order of Descent.
-std::vector<std::string> solver_names() {
-  return {"adam", "sgd", "adadelta", "adagrad"};
-}
-
 struct NetworkModel : Model {
   std::vector<LayerSpec> layers;
+  std::size_t channels = 1;
   Aligned<float> parameters;
   std::vector<Findings::Curve> curves;
 
   [[nodiscard]] Scores score(const Records& records) const override {
-    Network network(layers, records.features.columns());
+    Network network(layers, records.features.columns(), channels);
     network.parameters() = parameters;
     return network.probabilities(records.features);
   }
@@ -32,93 +29,32 @@ struct NetworkModel : Model {
   }
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_as<Model>(archive, *this, layers, parameters, curves);
+    serialize_as<Model>(archive, *this, layers, channels, parameters, curves);
   }
-};
-
-DescentStep descent_rule(const Parameters& settings) {
-  const auto rule = settings.one_of<Descent>("solver", solver_names());
-  const auto number = [&](const char* key, double otherwise) {
-    return static_cast<float>(settings.real_or(key, otherwise));
-  };
-  return {
-      .rule = rule,
-      .rate = number("learning_rate_init", rule == Descent::adadelta  ? 1
-                                           : rule == Descent::adagrad ? 0.01
-                                                                      : 0.001),
-      .decay = 0,
-      .first_memory = number("momentum", number("beta_1", number("rho", 0))),
-      .second_memory = number("beta_2", 0),
-      .epsilon = rule == Descent::adadelta ? 1e-6F : 1e-8F,
-      .looks_ahead = settings.has("nesterovs_momentum") && settings.flag("nesterovs_momentum"),
-  };
-}
-
-/// A network part of the way through training.
-class Trainer {
- public:
-  Trainer(Network& network, const Parameters& settings, const TrainingView& view, Seed seed)
-      : network_(network),
-        view_(view),
-        rule_(descent_rule(settings)),
-        alpha_(settings.real("alpha")),
-        max_norm_(static_cast<float>(settings.real_or("max_norm", 0))),
-        batch_size_(settings.is("batch_size", "all")
-                        ? view.size()
-                        : static_cast<std::size_t>(settings.real_or("batch_size", 200))),
-        random_(seed),
-        order_(all_indices(view.size())),
-        first_(network.parameters().size()),
-        second_(first_.size()) {}
-
-  /// One epoch. Returns its mean loss, with the penalty.
-  double step() {
-    if (batch_size_ < order_.size()) random_.shuffle(order_);
-    double total = 0;
-    for (std::size_t first = 0; first < order_.size(); first += batch_size_) {
-      const IndexSpan rows = IndexSpan(order_).subspan(first, std::min(batch_size_, order_.size() - first));
-      network_.forward(view_.features(), rows, &random_);
-      total += network_.backward(view_.labels, view_.weights, rows) * static_cast<double>(rows.size());
-      total += alpha_ / 2 * descend(alpha_ / static_cast<double>(rows.size()));
-    }
-    return total / static_cast<double>(order_.size());
-  }
-
- private:
-  /// Returns the sum of the squared weights.
-  double descend(double decay) {
-    DescentStep step = rule_;
-    first_bias_ *= step.first_memory;
-    second_bias_ *= step.second_memory;
-    if (step.rule == Descent::adam)
-      step.rate *= static_cast<float>(std::sqrt(1 - second_bias_) / (1 - first_bias_));
-    const auto update = [&](std::size_t begin, std::size_t end) {
-      return network_kernels().descend(step, &network_.gradient()[begin], end - begin,
-                                       &network_.parameters()[begin], &first_[begin], &second_[begin]);
-    };
-    update(network_.weight_count(), first_.size());
-    step.decay = static_cast<float>(decay);
-    const double squares = update(0, network_.weight_count());
-    if (max_norm_ > 0) network_.limit_norms(max_norm_);
-    return squares;
-  }
-
-  Network& network_;
-  const TrainingView& view_;
-  DescentStep rule_;
-  double alpha_;
-  float max_norm_;
-  std::size_t batch_size_;
-  Random random_;
-  Indices order_;
-  Aligned<float> first_;
-  Aligned<float> second_;
-  double first_bias_ = 1;  // How much of Adam's averages is still their starting zero.
-  double second_bias_ = 1;
 };
 
 double accuracy_on(const TrainingView& view, Network& network) {
   return 1 - weighted_error(view, Prediction::from(network.probabilities(view.features())).classes);
+}
+
+std::overflow_error divergence(std::size_t epoch, double loss) {
+  return std::overflow_error(
+      fmt::format("the network diverged: its loss was {:.3g} in epoch {}; lower learning_rate_init, or scale "
+                  "the features",
+                  loss, epoch + 1));
+}
+
+/// A loss can explode and stay finite, leaving dead units that give every row the same score.
+/// That is told from a passing spike by an end that is no better than guessing from the classes' shares.
+void reject_explosion(std::span<const double> losses, double starting_loss, const TrainingView& view) {
+  constexpr double kExplosion = 10;
+  const std::vector<double> weights = view.class_weights();
+  const double total = std::reduce(weights.begin(), weights.end());
+  double guessing = 0;
+  for (const double weight : weights) guessing -= weight > 0 ? weight / total * std::log(weight / total) : 0;
+  const auto peak = std::ranges::max_element(losses);
+  if (*peak > kExplosion * std::max(starting_loss, guessing) && losses.back() > 0.99 * guessing)
+    throw divergence(peak - losses.begin(), *peak);
 }
 
 }  // namespace
@@ -171,11 +107,31 @@ std::vector<Parameter> network_parameters(std::vector<Parameter> own) {
   return own;
 }
 
-ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings,
+double training_cost(std::vector<LayerSpec> layers, std::size_t channels, const Parameters& settings,
+                     const Shape& shape) {
+  layers.push_back({LayerSpec::Kind::dense, static_cast<std::size_t>(shape.classes)});
+  Extent extent = input_extent(layers, static_cast<std::size_t>(shape.columns), channels);
+  double weights = 0;
+  double products = 0;
+  double values = 0;
+  for (const LayerSpec& layer : layers) {
+    const bool is_dense = layer.kind == LayerSpec::Kind::dense;
+    const auto own =
+        static_cast<double>(layer.units * (is_dense ? extent.units() : layer.width * extent.channels));
+    weights += own;
+    products += own * static_cast<double>(is_dense ? 1 : extent.positions);
+    extent = layer.output_of(extent);
+    values += static_cast<double>(extent.units());
+  }
+  require_memory(20 * weights + 64 * values, "the network");
+  return settings.real("max_iter") * shape.rows * (5e-8 + 6e-11 * products + 2e-10 * values);
+}
+
+ModelPointer train_network(std::vector<LayerSpec> layers, std::size_t channels, const Parameters& settings,
                            const TrainingView& view, Seed seed) {
   const bool has_sigmoid = std::ranges::count(layers, Activation::sigmoid, &LayerSpec::activation) > 0;
   layers.push_back({LayerSpec::Kind::dense, view.class_count});
-  Network network(layers, view.features().columns());
+  Network network(layers, view.features().columns(), channels);
   Random start(seed.child("start"));
   network.randomize(has_sigmoid ? 2 : 6, start);
 
@@ -192,20 +148,25 @@ ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& sett
   if (validates) model->curves.push_back({"validation_accuracy", {}});
   const double patience = settings.real_or("n_iter_no_change", std::numeric_limits<double>::infinity());
   double best = -std::numeric_limits<double>::infinity();
-  for (std::size_t epoch = 0, idle = 0;
-       epoch < settings.count("max_iter") && static_cast<double>(idle) <= patience; ++epoch) {
+  std::size_t epoch = 0;
+  std::size_t idle = 0;
+  Checkpoint checkpoint(digest_of("network", settings.table().to_toml(), view.fingerprint(), seed.value));
+  checkpoint.restore(trainer, model->curves, model->parameters, best, epoch, idle);
+  while (epoch < settings.count("max_iter") && static_cast<double>(idle) <= patience) {
     const double loss = model->curves.front().values.emplace_back(trainer.step());
-    if (!std::isfinite(loss)) {
-      throw std::overflow_error(fmt::format(
-          "the network diverged in epoch {}; lower learning_rate_init, or scale the features", epoch + 1));
-    }
+    if (!std::isfinite(loss)) throw divergence(epoch, loss);
     const double merit =
         validates ? model->curves.back().values.emplace_back(accuracy_on(validation, network)) : -loss;
     idle = merit < best + settings.real("tol") ? idle + 1 : 0;
     if (validates && merit > best) model->parameters = network.parameters();
     best = std::max(best, merit);
+    ++epoch;
+    checkpoint.save_when_due(trainer, model->curves, model->parameters, best, epoch, idle);
+    if (checkpoint.is_cut_short(epoch, settings.count("max_iter"))) break;
   }
+  reject_explosion(model->curves.front().values, trainer.starting_loss(), training);
   if (!validates) model->parameters = std::move(network.parameters());
+  model->channels = channels;
   model->layers = std::move(layers);
   return model;
 }

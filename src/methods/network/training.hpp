@@ -14,7 +14,11 @@ std::vector<Parameter> network_parameters(std::vector<Parameter> own);
 
 /// Trains the layers, followed by a dense layer and softmax, by the settings of network_parameters().
 /// Throws when training diverges.
-ModelPointer train_network(std::vector<LayerSpec> layers, const Parameters& settings,
+ModelPointer train_network(std::vector<LayerSpec> layers, std::size_t channels, const Parameters& settings,
                            const TrainingView& view, Seed seed);
+
+/// Core-seconds for that, roughly. Throws InputError when the layers do not fit the input, or the memory.
+double training_cost(std::vector<LayerSpec> layers, std::size_t channels, const Parameters& settings,
+                     const Shape& shape);
 
 }  // namespace seqsweep

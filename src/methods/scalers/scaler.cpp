@@ -29,7 +29,7 @@ struct Scaling : Transform {
         values[column] = static_cast<float>((values[column] - centres[column]) * factors[column]);
       }
     }
-    return FeatureMatrix(std::move(output));
+    return FeatureMatrix(std::move(output)).with_channels(input.channels());
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

@@ -10,11 +10,8 @@ namespace {
 
 class BoostingSelector : public RankingSelector {
  public:
-  explicit BoostingSelector(const Parameters& parameters) : RankingSelector(parameters) {
-    Value table = parameters.table();
-    table.erase("keep");
-    booster_ = make<Classifier>(table);
-  }
+  explicit BoostingSelector(const Parameters& parameters)
+      : RankingSelector(parameters), booster_(make<Classifier>(parameters.table().without("keep"))) {}
 
   [[nodiscard]] double cost(const Shape& shape) const override { return booster_->cost(shape); }
 

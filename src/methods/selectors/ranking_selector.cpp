@@ -6,11 +6,9 @@
 namespace seqsweep {
 
 RankingSelector::RankingSelector(const Parameters& parameters)
-    : Selector(parameters), keep_(parameters.at("keep")) {
-  Value any_keep = parameters.table();
-  any_keep.erase("keep");
-  ranking_identity_ = method_identity(kKind, any_keep);
-}
+    : Selector(parameters),
+      keep_(parameters.at("keep")),
+      ranking_identity_(method_identity(kKind, parameters.table().without("keep"))) {}
 
 std::vector<Parameter> RankingSelector::with_keep(std::vector<Parameter> own) {
   own.insert(own.begin(),
