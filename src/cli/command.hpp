@@ -30,7 +30,9 @@ struct Command {
 };
 
 Command run_command(std::string command_line);
+Command plan_command();
 Command status_command();
+Command merge_command();
 Command summary_command();
 Command compare_command();
 Command export_command();

@@ -23,7 +23,9 @@ void add_option(CLI::App& parser, const Command::Option& option) {
 
 int dispatch(std::span<char*> arguments) {
   const std::vector<Command> commands{run_command(fmt::format("{}", fmt::join(arguments, " "))),
+                                      plan_command(),
                                       status_command(),
+                                      merge_command(),
                                       summary_command(),
                                       compare_command(),
                                       export_command(),
