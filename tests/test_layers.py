@@ -6,7 +6,7 @@ from conftest import ROOT
 
 LAYERS = ["base", "numeric", "data", "methods", "experiment", "store", "run", "analysis", "cli"]
 PUBLIC = {
-    "base": "cache digest error fields indices parameters random serialization value",
+    "base": "cache checkpoint digest error fields indices parameters random serialization value",
     "numeric": "feature_matrix",
     "data": "dataset records sequences splitter",
     "methods": "classifier encoder ensemble method model registry selector step",
