@@ -3,9 +3,14 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# The active environment from environment.yml has everything.
+if [[ ${CONDA_DEFAULT_ENV:-} == *seqsweep ]]; then
+  export SEQSWEEP_OWN_PACKAGES=1 PYTHON=${PYTHON:-python}
+fi
+
 # Installs those of the named Debian packages that are missing. Elsewhere they are the user's to provide.
 need_packages() {
-  command -v apt-get >/dev/null || return 0
+  [[ -z ${SEQSWEEP_OWN_PACKAGES:-} ]] && command -v apt-get >/dev/null || return 0
   local package missing=() as_root=()
   for package in "$@"; do
     dpkg-query -W -f='${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
@@ -13,7 +18,10 @@ need_packages() {
   ((${#missing[@]})) || return 0
   ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" apt-get update -qq >&2 || {
+    echo "Cannot install packages. To build without root, see docs/cluster.md." >&2
+    exit 2
+  }
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 

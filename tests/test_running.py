@@ -1,75 +1,15 @@
 """Same job, same numbers; and finished work is never lost or redone."""
 
-import json
 import os
 import pty
 import signal
 import subprocess
-import time
 
 import pytest
-from conftest import SEQSWEEP, SPLICE, Workspace, blobs, mpirun
+from conftest import SEQSWEEP, blobs, mpirun
+from running import ANOTHER, JOB, SMALL, start, status, tasks
 
-JOB = f"""
-data.file = "{SPLICE}"
-evaluation = {{ folds = 4, inner_folds = 2 }}
-
-[[pipeline]]
-name = "wolves"
-features = {{ method = "one_hot", code = "statlog" }}
-select = {{ method = "gwo", wolves = 6, iterations = 15 }}
-classifier.each = [{{ method = "svm", kernel = "linear" }}, "decision_tree", "knn", "naive_bayes"]
-ensemble = "fold_vote"
-
-[[pipeline]]
-name = "search"
-features = [{{ method = "kmer", k = 2 }}, "one_hot"]
-classifier.grid = [
-  "svm", "lda", {{ method = "random_forest", n_estimators.grid = [5, 10] }},
-  {{ method = "mlp", max_iter = 3 }}
-]
-"""
-
-SMALL = """
-data.file = "numbers.csv"
-evaluation = { folds = 3, inner_folds = 2 }
-[[pipeline]]
-name = "a"
-features = "table"
-classifier = { method = "svm", c.grid = [1, 2] }
-"""
-ANOTHER = '[[pipeline]]\nname = "b"\nfeatures = "table"\nclassifier = "lda"\n'
-
-
-@pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
-    work = Workspace(tmp_path_factory.mktemp("undisturbed"))
-    work.run(JOB, "--threads", 1)
-    return work
-
-
-def status(work):
-    return json.loads(work.call("status", work.store, "--format", "json").stdout)
-
-
-def start(work, after_tasks, job=JOB, launcher=()):
-    """Returns once the running job has finished so many tasks in all."""
-    work.write("job.toml", job)
-    command = [*launcher, SEQSWEEP, "run", "job.toml", "-o", work.store, "--threads", "1"]
-    process = subprocess.Popen(command, cwd=work.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        seen = subprocess.run(
-            [SEQSWEEP, "status", work.store, "--format", "json"], capture_output=True
-        ).stdout
-        if seen and json.loads(seen)["tasks"] >= after_tasks:
-            return process
-        time.sleep(0.01)
-    raise AssertionError("the run ended before it could be disturbed")
-
-
-def tasks(work, run=None):
-    rows = [row for row in work.export("timings") if run in (None, int(row["run"]))]
-    return sorted((row["pipeline"], row["repeat"], row["fold"], row["task"], row["index"]) for row in rows)
+pytest_plugins = ["running"]
 
 
 @pytest.mark.parametrize(("ranks", "threads"), [(0, 2), (2, 1), (5, 1), (2, 2)])

@@ -26,11 +26,14 @@ auto cached(const Digest& key, Compute compute) {
   }));
 }
 
-/// For each thread that computes.
+/// For each thread that computes, where memory is plentiful.
 inline constexpr std::size_t kDefaultCacheBudget = std::size_t{768} << 20;
 
 /// Past this many bytes the least recently used entries go. The newest always stays.
 void set_cache_budget(std::size_t bytes);
+
+/// What the entries hold now.
+std::size_t cache_bytes();
 
 void clear_cache();
 

@@ -45,7 +45,7 @@ class Checkpoint {
 
   /// True only in the trial fits of `plan`, which has then timed enough of the work. The fit must end at
   /// once, with any valid result.
-  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work) const;
+  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work);
 
  private:
   [[nodiscard]] bool is_due() const;
@@ -56,7 +56,8 @@ class Checkpoint {
   Bytes saved_;
   std::size_t place_ = 0;  // Among the scope's states.
   double started_ = 0;
-  double skipped_before_ = 0;
+  std::size_t marked_work_ = 0;  // Where a trial begins to measure the pace.
+  double marked_seconds_ = 0;
   double next_save_ = 0;
 };
 

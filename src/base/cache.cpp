@@ -40,6 +40,11 @@ class Cache {
     budget_ = bytes;
   }
 
+  std::size_t held() {
+    const std::scoped_lock lock(mutex_);
+    return held_;
+  }
+
   void clear() {
     const std::scoped_lock lock(mutex_);
     while (!by_age_.empty()) evict_oldest();
@@ -89,6 +94,10 @@ std::shared_ptr<const void> find_or_compute(const Digest& key, const std::functi
 
 void set_cache_budget(std::size_t bytes) {
   process_cache().set_budget(bytes);
+}
+
+std::size_t cache_bytes() {
+  return process_cache().held();
 }
 
 void clear_cache() {

@@ -16,7 +16,6 @@ Checkpoint::Checkpoint(const Digest& key) : scope_(TaskScope::current()), key_(k
     scope_->unreached_.erase(found);
   }
   started_ = steady_seconds();
-  skipped_before_ = scope_->skipped_seconds_;
   next_save_ = started_ + scope_->host_.seconds_between_saves(saved_.size());
 }
 
@@ -35,13 +34,18 @@ void Checkpoint::save(Bytes state) {
   next_save_ = steady_seconds() + scope_->host_.seconds_between_saves(progress.size());
 }
 
-bool Checkpoint::is_cut_short(std::size_t work_done, std::size_t all_work) const {
+bool Checkpoint::is_cut_short(std::size_t work_done, std::size_t all_work) {
   if (scope_ == nullptr || work_done == 0 || work_done >= all_work) return false;
   const double elapsed = steady_seconds() - started_;
-  if (elapsed < scope_->host_.trial_seconds()) return false;
-  const double so_far = elapsed + scope_->skipped_seconds_ - skipped_before_;
-  scope_->skipped_seconds_ +=
-      so_far * static_cast<double>(all_work - work_done) / static_cast<double>(work_done);
+  const double with_skipped = elapsed + scope_->skipped_seconds_;
+  // The first steps bear the set-up, so the second half of the trial gives the pace.
+  if (elapsed < scope_->host_.trial_seconds() / 2 || marked_work_ == 0) {
+    marked_work_ = work_done;
+    marked_seconds_ = with_skipped;
+  }
+  if (elapsed < scope_->host_.trial_seconds() || work_done <= marked_work_) return false;
+  scope_->skipped_seconds_ += (with_skipped - marked_seconds_) * static_cast<double>(all_work - work_done) /
+                              static_cast<double>(work_done - marked_work_);
   return true;
 }
 

@@ -2,9 +2,10 @@
 #include <csignal>
 
 #include "analysis/summary.hpp"
-#include "base/text.hpp"
-#include "cli/command.hpp"
+#include "base/environment.hpp"
+#include "base/memory.hpp"
 #include "cli/failures.hpp"
+#include "cli/job_arguments.hpp"
 #include "cli/progress.hpp"
 #include "experiment/run_task.hpp"
 #include "numeric/simd/target.hpp"
@@ -21,29 +22,20 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Arguments {
+struct Arguments : JobArguments {
   std::string command_line;
-  std::string job;
   std::string store;
+  std::string shard;
   unsigned threads = 0;
-  std::string data_folder;
-  std::vector<std::string> overrides;
-  std::vector<std::string> only;
   bool retry_failed = false;
   std::string kernel;
   std::string format;
 };
 
-std::atomic<bool> stop_requested = false;
+std::atomic<int> stop_signal = 0;
 
-void stop_on_signals() {
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1})
-    std::signal(signal, [](int /*signal*/) { stop_requested = true; });
-}
-
-double number_in_environment(const char* name) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? parse_number(text).value_or(1) : 1;
+void stop_on(int signal) {
+  std::signal(signal, [](int received) { stop_signal = received; });
 }
 
 /// One process of a run: alone, or one rank of many. It is never destroyed, so that leaving does not
@@ -53,6 +45,8 @@ class Runner {
   explicit Runner(Arguments arguments) : arguments_(std::move(arguments)) {
     if (arguments_.store.empty())
       arguments_.store = fs::path("results") / fs::path(arguments_.job).stem().concat(".h5");
+    // The wall-time warning may come at any moment.
+    stop_on(SIGUSR1);
     if (MpiWorld::was_launched()) world_ = std::make_unique<MpiWorld>();
   }
 
@@ -61,6 +55,7 @@ class Runner {
     int status = is_master ? reporting_errors([&] { return prepare(); }) : kComplete;
     if (share_experiment(status == kComplete))
       status = reporting_errors([&] { return is_master ? lead() : serve(); });
+    store_.reset();
     // A rank that has lost its place in the exchange of messages must not wait for the others.
     if (is_master || status == kComplete) world_.reset();
     std::_Exit(status);
@@ -69,7 +64,7 @@ class Runner {
  private:
   int prepare() {
     const double launched =
-        std::max(number_in_environment("SLURM_STEP_NUM_TASKS"), number_in_environment("PMI_SIZE"));
+        std::max(number_in_environment("SLURM_STEP_NUM_TASKS", 1), number_in_environment("PMI_SIZE", 1));
     if (launched > 1 && (!world_ || world_->ranks() == 1)) {
       throw InputError(
           "the launcher has started {} separate copies that cannot talk to each other. Use srun --mpi=pmix, "
@@ -77,9 +72,11 @@ class Runner {
           launched);
     }
     if (!arguments_.kernel.empty()) use_kernel(arguments_.kernel);
-    Job job = read_job(arguments_.job, arguments_.overrides);
-    for (const std::string& pattern : arguments_.only) require_pipeline(job, pattern);
-    experiment_ = prepare_experiment(std::move(job), data_folder_for(arguments_.job, arguments_.data_folder));
+    if (!arguments_.shard.empty()) {
+      shard_ = Shard::parse(arguments_.shard);
+      arguments_.store = shard_.store_beside(arguments_.store);
+    }
+    experiment_ = arguments_.prepare();
     store_ = std::make_unique<StoreWriter>(arguments_.store);
     narrow_experiment(experiment_, arguments_.only, store_->results());
     return kComplete;
@@ -95,13 +92,18 @@ class Runner {
   }
 
   ThreadTransport& start_threads() {
-    stop_on_signals();
-    std::size_t count =
-        world_ ? static_cast<std::size_t>(number_in_environment("SLURM_CPUS_PER_TASK")) : allowed_cores();
-    if (world_ && world_->ranks() == 1) count = allowed_cores();
-    count = arguments_.threads > 0 ? arguments_.threads : std::clamp<std::size_t>(count, 1, allowed_cores());
-    set_cache_budget(count * kDefaultCacheBudget);
-    return threads_.emplace(count, [this](const Task& task) { return run_task(experiment_, task); });
+    stop_on(SIGINT);
+    stop_on(SIGTERM);
+    const auto cores = static_cast<double>(allowed_cores());
+    const double asked =
+        number_in_environment("SLURM_CPUS_PER_TASK", world_ && world_->ranks() > 1 ? 1 : cores);
+    const auto count =
+        static_cast<std::size_t>(arguments_.threads > 0 ? arguments_.threads : std::clamp(asked, 1.0, cores));
+    cache_budget_ = cache_budget_within(memory_share(world_ ? world_->ranks_here() : 1), count);
+    set_cache_budget(cache_budget_);
+    return threads_.emplace(
+        count, [this](const Task& task) { return run_task(experiment_, task); },
+        world_ ? world_->sum(count) : count);
   }
 
   int serve() {
@@ -112,34 +114,64 @@ class Runner {
 
   int lead() {
     ThreadTransport& threads = start_threads();
-    const bool is_complete = world_ ? run_pending(*world_->connect(threads)) : run_pending(threads);
-    store_->finish(experiment_);
+    // The ranks are waited for last, since one that has died may never answer.
+    const std::unique_ptr<Transport> ranks = world_ ? world_->connect(threads) : nullptr;
+    Ending ending;
+    try {
+      ending = run_pending(ranks ? *ranks : threads);
+      store_->finish(experiment_);
+    } catch (const StoreNotWritten& error) {
+      return stop_for_room(error);
+    } catch (const std::system_error& error) {
+      if (!means_disk_full(error.code())) throw;
+      return stop_for_room(error);
+    }
+    return conclude(ending, threads.now());
+  }
+
+  static int stop_for_room(const std::exception& error) {
+    fmt::print(stderr,
+               "seqsweep: {}\nThe finished work is safe in the journal. Make room on the disk, and run the "
+               "same command to go on.\n",
+               error.what());
+    return kStoppedEarly;
+  }
+
+  [[nodiscard]] int conclude(const Ending& ending, double seconds) const {
     const Results& results = store_->results();
     const Results::FoldCounts folds = results.count_folds();
+    if (ending.lost_workers > 0)
+      fmt::print(stderr, "Workers that died, and whose work others took: {}\n", ending.lost_workers);
+    if (ending.shared_wolves > 0)
+      fmt::print(stderr, "Spare workers judged {} wolves.\n", ending.shared_wolves);
     fmt::print(stderr, "{} after {}: {} folds done, {} failed, {} pending, in {}\n",
-               is_complete ? "Finished" : "Stopped", format_duration(threads.now()), folds.done, folds.failed,
-               folds.pending, arguments_.store);
-    if (!is_complete) {
-      fmt::print(stderr, "Run the same command to go on.\n");
+               ending.is_complete ? "Finished" : "Stopped", format_duration(seconds), folds.done,
+               folds.failed, folds.pending, arguments_.store);
+    if (!ending.is_complete) {
+      fmt::print(stderr, "{}Run the same command to go on.\n",
+                 stop_signal == 0 ? "The disk is nearly full. Make room. " : "");
       return kStoppedEarly;
     }
     for (const std::string& line : describe_failures(results)) fmt::print(stderr, "{}\n", line);
-    ScoredTrials scored;
-    scored.add(results, arguments_.store);
-    print_table(overview(scored), arguments_.format);
+    if (shard_.count == 1) {
+      ScoredTrials scored;
+      scored.add(results, arguments_.store);
+      print_table(overview(scored), arguments_.format);
+    }
     return folds.failed + folds.failed_cells > 0 ? kFailure : kComplete;
   }
 
-  bool run_pending(Transport& transport) {
+  Ending run_pending(Transport& transport) {
     const RunInfo run =
         describe_run(arguments_.command_line, world_ ? world_->ranks() : 1, transport.workers());
     if (const auto copy = store_->begin(experiment_.manifest, run, arguments_.retry_failed)) {
       fmt::print(stderr, "The job or its data has changed. The earlier results are kept in {}\n",
                  copy->string());
     }
-    std::vector<Task> roots = pending_folds(experiment_, arguments_.only, store_->results());
+    std::vector<Task> roots = pending_folds(experiment_, arguments_.only, shard_, store_->results());
     announce(run, roots.size());
     Progress progress(roots.size(), transport.workers());
+    UnfinishedWork unfinished(arguments_.store, run.version + run.commit);
     const SchedulerHooks hooks{
         .find = [&](const Digest& id) { return store_->results().find_part(id); },
         .record = [&](TaskRecord record) { store_->record(std::move(record)); },
@@ -147,10 +179,23 @@ class Runner {
             [&](const Forecast& forecast) {
               store_->sync_when_due();
               progress.update(forecast, transport.now());
-              return !stop_requested;
+              return stop_signal == 0 && !store_->lacks_room() && !unfinished.lacks_room();
             },
+        .unfinished = unfinished,
     };
-    return schedule(std::move(roots), fold_costs(experiment_), transport, hooks);
+    Ending ending;
+    try {
+      ending = schedule(std::move(roots), fold_costs(experiment_), transport, hooks);
+    } catch (const std::system_error&) {
+      // The disk's fault, and no task's.
+      unfinished.close({});
+      throw;
+    }
+    // SIGTERM means the wall time, or that mpirun has lost a rank. Only then do some fail to answer.
+    // Either way SIGKILL may follow in a second.
+    unfinished.close(transport.dismiss(stop_signal == SIGTERM ? 0.5 : 60));
+    if (ending.is_complete && arguments_.only.empty()) unfinished.discard();
+    return ending;
   }
 
   void announce(const RunInfo& run, std::size_t folds) const {
@@ -165,13 +210,15 @@ class Runner {
       fmt::print(stderr, "{}: {} records; {}\n", data.name, data.size(), fmt::join(classes, ", "));
     }
     for (const std::string& note : experiment_.notes) fmt::print(stderr, "{}\n", note);
-    fmt::print(stderr, "{} folds to run, {} done before. Workers: {}{}. Kernel: {}\n", folds,
+    fmt::print(stderr, "{} folds to run, {} done before. Workers: {}{}. Kernel: {}. Cache: {} MB\n", folds,
                store_->results().count_folds().done, run.workers,
-               world_ ? fmt::format(" on {} ranks", run.ranks) : "", active_kernel());
+               world_ ? fmt::format(" on {} ranks", run.ranks) : "", active_kernel(), cache_budget_ >> 20);
   }
 
   Arguments arguments_;
   std::unique_ptr<MpiWorld> world_;
+  Shard shard_;
+  std::size_t cache_budget_ = 0;
   Experiment experiment_;
   std::unique_ptr<StoreWriter> store_;
   std::optional<ThreadTransport> threads_;
@@ -182,20 +229,18 @@ class Runner {
 Command run_command(std::string command_line) {
   const auto arguments = std::make_shared<Arguments>();
   arguments->command_line = std::move(command_line);
-  return {"run",
-          "Run a job, or resume it. Under mpirun or srun it uses the ranks",
+  return {"run", "Run a job, or resume it. Under mpirun or srun it uses the ranks",
           "run jobs/splice-gwo.toml --set evaluation.repeats=1 --only 'gwo-*'",
-          {{"JOB", &arguments->job, "The job file"},
-           {"-o,--output", &arguments->store, "The store; the default is results/JOBNAME.h5"},
-           {"--threads", &arguments->threads,
-            "For each process; the default is every core alone, and one a rank under MPI"},
-           data_folder_option(arguments->data_folder),
-           override_option(arguments->overrides),
-           {"--only", &arguments->only, "Run these pipelines only; * is the wildcard; may be repeated"},
-           {"--retry-failed", &arguments->retry_failed, "Run failed tasks again"},
-           {"--kernel", &arguments->kernel,
-            "Use these vector instructions, such as avx2, instead of the CPU's best"},
-           format_option(arguments->format)},
+          arguments->options_with(
+              {{"-o,--output", &arguments->store, "The store; the default is results/JOBNAME.h5"},
+               {"--threads", &arguments->threads,
+                "For each process; the default is every core alone, and one a rank under MPI"},
+               {"--shard", &arguments->shard,
+                "Run one part of the folds, such as 2/8, into a store named like NAME.shard-2-of-8.h5"},
+               {"--retry-failed", &arguments->retry_failed, "Run failed tasks again"},
+               {"--kernel", &arguments->kernel,
+                "Use these vector instructions, such as avx2, instead of the CPU's best"},
+               format_option(arguments->format)}),
           [arguments]() -> int { Runner(*arguments).run_and_exit(); }};
 }
 

@@ -1,8 +1,8 @@
-#include <nlohmann/json.hpp>
-
-#include "cli/command.hpp"
 #include "cli/failures.hpp"
+#include "cli/one_row.hpp"
+#include "run/shard.hpp"
 #include "store/store.hpp"
+#include "store/unfinished_work.hpp"
 
 namespace seqsweep {
 namespace {
@@ -16,20 +16,28 @@ int show_status(const Arguments& arguments) {
   const bool is_running = is_being_written(arguments.store);
   const Results results = load_results(arguments.store);
   const Results::FoldCounts folds = results.count_folds();
-  std::string state = folds.pending > 0 ? "interrupted" : "finished";
-  if (is_running) state = "running";
-  const Table table{
-      {"state", "done", "failed", "pending", "failed_cells", "tasks", "runs"},
-      {{state, count_cell(folds.done), count_cell(folds.failed), count_cell(folds.pending),
-        count_cell(folds.failed_cells), count_cell(results.timings.size()), count_cell(results.runs.size())}},
-      describe_failures(results)};
-  if (arguments.format != "json") {
-    print_table(table, arguments.format);
-    return kComplete;
+  const std::vector<Digest> checkpoints = checkpointed_folds(arguments.store);
+  std::unordered_set<Digest> begun = results.started_folds();
+  begun.insert(checkpoints.begin(), checkpoints.end());
+  const Manifest& manifest = results.manifest;
+  const Shard shard = Shard::of_store(arguments.store);
+  std::string state = "finished";
+  std::size_t partly_done = 0;
+  for (const Manifest::Trial& trial : manifest.trials) {
+    manifest.for_each_fold(trial, [&](std::size_t repeat, std::size_t fold) {
+      if (results.fold(trial, repeat, fold) != nullptr || !shard.has(manifest, trial, repeat, fold)) return;
+      state = "interrupted";
+      partly_done += begun.count(manifest.fold_id(trial, repeat, fold));
+    });
   }
-  auto object = nlohmann::ordered_json::parse(render_table(table, "json")).front();
-  object["failures"] = table.notes;
-  print(object.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  if (is_running) state = "running";
+  print_one_row(
+      {{"state", "done", "failed", "pending", "failed_cells", "tasks", "runs", "partly_done", "checkpoints"},
+       {{state, count_cell(folds.done), count_cell(folds.failed), count_cell(folds.pending),
+         count_cell(folds.failed_cells), count_cell(results.timings.size()), count_cell(results.runs.size()),
+         count_cell(partly_done), count_cell(checkpoints.size())}},
+       describe_failures(results)},
+      arguments.format, "failures");
   return kComplete;
 }
 

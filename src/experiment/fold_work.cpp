@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "experiment/metrics.hpp"
 #include "experiment/outer_splits.hpp"
+#include "seqsweep/checkpoint.hpp"
 #include "seqsweep/splitter.hpp"
 
 namespace seqsweep {
@@ -94,18 +96,24 @@ double FoldWork::cross_validate() const {
                           .has_siblings = true};
   double total = 0;
   std::size_t fold = 0;
-  for (const Split& split : fold_splits(view, tuning_.inner_folds, search.seed)) {
+  std::vector<FoldResult> members;
+  Checkpoint checkpoint(task_.id);
+  checkpoint.restore(total, fold, members);
+  const std::vector<Split> splits = fold_splits(view, tuning_.inner_folds, search.seed);
+  while (fold < splits.size()) {
+    const Split& split = splits[fold];
     const TrainingView training = view.take_rows(split.kept);
     const Records queries = view.records.take_rows(split.held_out);
-    const FitOptions options = search.child(fold++);
-    std::vector<FoldResult> members(
-        pipeline.ensemble() != nullptr ? pipeline.ensemble()->members(outer_folds_) : 0);
-    for (std::size_t i = 0; i < members.size(); ++i)
-      members[i] = fit_one_member(pipeline, training, queries, options, i);
-    const FoldResult result =
-        members.empty() ? fit_and_predict(pipeline, training, queries, options) : combine(std::move(members));
+    const FitOptions options = search.child(fold);
+    while (pipeline.ensemble() != nullptr && members.size() < pipeline.ensemble()->members(outer_folds_)) {
+      members.push_back(fit_one_member(pipeline, training, queries, options, members.size()));
+      checkpoint.save_when_due(total, fold, members);
+    }
+    const FoldResult result = members.empty() ? fit_and_predict(pipeline, training, queries, options)
+                                              : combine(std::exchange(members, {}));
     total += compute_metrics(take(view.labels, split.held_out), result.prediction, tuning_.positive,
                              0)[tuning_.metric];
+    checkpoint.save_when_due(total, ++fold, members);
   }
   return total / static_cast<double>(fold);
 }

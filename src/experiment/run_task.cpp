@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "experiment/fold_work.hpp"
+#include "methods/selectors/shared_fitness.hpp"
 
 namespace seqsweep {
 namespace {
@@ -50,6 +51,8 @@ class TaskRunner {
         return done(work().finish(work().combine(fitted_inputs())));
       case Stage::attach_grid:
         return attach_grid();
+      case Stage::wolves:
+        return judge_wolves();
     }
     throw std::logic_error("unknown stage");
   }
@@ -138,6 +141,12 @@ class TaskRunner {
     result.winner = search.winner;
     result.refit = search.refit;
     return done(result);
+  }
+
+  [[nodiscard]] Outcome judge_wolves() const {
+    std::vector<Bytes> items;
+    for (const TaskResult& input : task_.inputs) items.push_back(input.bytes);
+    return {{false, judge_offered_subsets(task_.carried, items)}, {}, {}};
   }
 
   const Experiment& experiment_;

@@ -14,8 +14,9 @@ struct TaskResult {
 
 /// A unit of work. Its result depends on its fields and the experiment, and on nothing else.
 struct Task {
-  /// The first four start a task, and are saved by number. The others continue one.
-  enum class Stage : std::uint8_t { fold, cell, refit, member, choose, attach_grid, vote };
+  /// The first four start a task, and are saved by number. The next three continue one. The last is a
+  /// share of a running task's wolves, for a spare worker: `carried` is their context, and `inputs` are they.
+  enum class Stage : std::uint8_t { fold, cell, refit, member, choose, attach_grid, vote, wolves };
 
   Digest id;    ///< Equal for tasks with equal results, also between jobs.
   Digest root;  ///< The fold that it serves.
@@ -29,10 +30,11 @@ struct Task {
   std::uint64_t affinity = 0;      ///< Equal for tasks that share cached work.
   Bytes carried;                   ///< What a continuation keeps from the stage before.
   std::vector<TaskResult> inputs;  ///< A continuation's: the results of the children, in order.
+  Bytes progress{};                ///< Its last checkpoint. It saves time, and changes no result.
 
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_fields(archive, id, root, stage, trial, repeat, fold, cell, member, cost, affinity, carried,
-                     inputs);
+                     inputs, progress);
   }
 };
 

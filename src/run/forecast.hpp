@@ -13,6 +13,9 @@ class Forecast {
   Forecast(std::span<const double> fold_costs, std::span<const Task> roots);
 
   [[nodiscard]] double fold_cost(const Task& root) const { return trials_[root.trial].fold_cost; }
+  [[nodiscard]] double fold_seconds(const Task& root) const {
+    return fold_cost(root) * pace(trials_[root.trial]);
+  }
   [[nodiscard]] double seconds_for(const Task& task) const { return task.cost * pace(trials_[task.trial]); }
 
   void task_ran(const Task& task, double seconds);

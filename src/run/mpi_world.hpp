@@ -21,11 +21,17 @@ class MpiWorld {
   [[nodiscard]] bool is_master() const;
   [[nodiscard]] std::size_t ranks() const;
 
+  /// How many ranks are on this machine. Every rank must call it.
+  [[nodiscard]] std::size_t ranks_here() const;
+
+  /// Of every rank's `number`. Every rank must call it.
+  [[nodiscard]] std::size_t sum(std::size_t number) const;
+
   /// Every rank gets the master's bytes.
   void broadcast(Bytes& bytes);
 
   /// On the master: one transport over `local` and the threads of all other ranks, which must be in serve().
-  /// Its destructor lets them go.
+  /// Its destructor lets them go, and waits for them.
   std::unique_ptr<Transport> connect(Transport& local);
 
   /// On the other ranks: passes tasks to `local` and its reports back, until the master lets go.

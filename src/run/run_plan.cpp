@@ -27,14 +27,16 @@ void narrow_experiment(Experiment& experiment, std::span<const std::string> only
 }
 
 std::vector<Task> pending_folds(const Experiment& experiment, std::span<const std::string> only,
-                                const Results& results) {
+                                const Shard& shard, const Results& results) {
   std::vector<Task> roots;
   std::unordered_set<Digest> listed;
   for (std::uint32_t index = 0; index < experiment.manifest.trials.size(); ++index) {
     const Manifest::Trial& trial = experiment.manifest.trials[index];
     if (!is_picked(experiment, trial, only)) continue;
     experiment.manifest.for_each_fold(trial, [&](std::uint32_t repeat, std::uint32_t fold) {
-      if (results.fold(trial, repeat, fold) != nullptr) return;
+      if (!shard.has(experiment.manifest, trial, repeat, fold) ||
+          results.fold(trial, repeat, fold) != nullptr)
+        return;
       Task root = fold_task(experiment, index, repeat, fold);
       if (listed.insert(root.id).second) roots.push_back(std::move(root));
     });

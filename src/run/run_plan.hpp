@@ -2,6 +2,7 @@
 
 #include "experiment/experiment.hpp"
 #include "experiment/task.hpp"
+#include "run/shard.hpp"
 #include "store/results.hpp"
 
 namespace seqsweep {
@@ -13,9 +14,9 @@ bool is_picked(const Experiment& experiment, const Manifest::Trial& trial, std::
 /// `--only` add up to one store.
 void narrow_experiment(Experiment& experiment, std::span<const std::string> only, const Results& earlier);
 
-/// The picked folds that have no result yet, each identity once.
+/// The shard's picked folds that have no result yet, each identity once.
 std::vector<Task> pending_folds(const Experiment& experiment, std::span<const std::string> only,
-                                const Results& results);
+                                const Shard& shard, const Results& results);
 
 /// For schedule().
 std::vector<double> fold_costs(const Experiment& experiment);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -16,28 +15,28 @@ std::size_t allowed_cores();
 /// Workers that are threads of this process. The destructor waits for the tasks that have started.
 class ThreadTransport : public Transport {
  public:
-  ThreadTransport(std::size_t threads, TaskFunction run);
+  /// `peers` is how many workers the whole run has, since they all send their checkpoints to one disk.
+  ThreadTransport(std::size_t threads, TaskFunction run, std::size_t peers);
+  ~ThreadTransport() override;
+  ThreadTransport(const ThreadTransport&) = delete;
+  ThreadTransport& operator=(const ThreadTransport&) = delete;
 
-  [[nodiscard]] std::size_t workers() const override { return threads_.size(); }
+  [[nodiscard]] std::size_t workers() const override { return workers_.size(); }
   void send(std::size_t worker, std::vector<Task> batch) override;
+  void tell(std::size_t worker, Notice notice) override;
   std::optional<Report> receive(double timeout) override;
-  [[nodiscard]] double now() const override;
+  [[nodiscard]] double now() const override { return steady_seconds() - start_; }
 
  private:
-  struct Inbox {
-    std::deque<Task> tasks;
-    std::condition_variable_any filled;
-  };
-
-  void work(const std::stop_token& stop, std::uint32_t worker);
+  class Worker;
 
   TaskFunction run_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::size_t peers_;
+  double start_ = steady_seconds();
   std::mutex mutex_;
-  std::vector<Inbox> inboxes_;
   std::deque<Report> reports_;
   std::condition_variable reported_;
-  std::vector<std::jthread> threads_;
+  std::vector<std::unique_ptr<Worker>> workers_;
 };
 
 }  // namespace seqsweep

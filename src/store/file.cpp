@@ -2,21 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include <system_error>
-
 namespace seqsweep {
-namespace {
-
-struct flock whole_file_lock() {
-  struct flock lock{};
-  lock.l_type = F_WRLCK;
-  return lock;
-}
-
-}  // namespace
 
 File::File(std::filesystem::path path, int flags)
     : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, 0666)) {
@@ -45,19 +33,14 @@ void File::sync() {
   if (::fdatasync(descriptor_) != 0 && errno != EINVAL) fail("sync");
 }
 
-bool File::try_lock() {
-  struct flock lock = whole_file_lock();
-  return ::fcntl(descriptor_, F_OFD_SETLK, &lock) == 0 || (errno != EAGAIN && errno != EACCES);
+bool File::reserve(std::size_t offset, std::size_t bytes) {
+  return ::fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+                     static_cast<off_t>(bytes)) == 0 ||
+         !means_disk_full({errno, std::generic_category()});
 }
 
-bool File::is_locked_elsewhere() const {
-  struct flock lock = whole_file_lock();
-  return ::fcntl(descriptor_, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
-}
-
-bool File::was_removed() const {
-  struct stat status{};
-  return ::fstat(descriptor_, &status) != 0 || status.st_nlink == 0;
+bool means_disk_full(std::error_code error) {
+  return error.value() == ENOSPC || error.value() == EDQUOT;
 }
 
 void sync_path(const std::filesystem::path& path) {

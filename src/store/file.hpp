@@ -2,10 +2,11 @@
 
 #include <filesystem>
 #include <string_view>
+#include <system_error>
 
 namespace seqsweep {
 
-/// An open file descriptor, for what streams cannot do: sync and lock. Failures throw std::system_error.
+/// An open file descriptor, for what streams cannot do: sync and reserve. Failures throw std::system_error.
 class File {
  public:
   /// `flags` are those of open(2).
@@ -17,11 +18,9 @@ class File {
   void write(std::string_view bytes);
   void sync();
 
-  /// False when another open file holds the lock. The system drops it when its holder dies.
-  /// Where the file system has no locks, it succeeds.
-  bool try_lock();
-  [[nodiscard]] bool is_locked_elsewhere() const;
-  [[nodiscard]] bool was_removed() const;
+  /// Sets disk space aside for the file to grow into. False when there is none. Where the file system cannot
+  /// reserve, it succeeds.
+  bool reserve(std::size_t offset, std::size_t bytes);
 
  private:
   [[noreturn]] void fail(std::string_view action) const;
@@ -32,5 +31,8 @@ class File {
 
 /// Makes a file's contents, or a folder's list of names, survive a power cut.
 void sync_path(const std::filesystem::path& path);
+
+/// A quota counts too.
+bool means_disk_full(std::error_code error);
 
 }  // namespace seqsweep

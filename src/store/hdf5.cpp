@@ -122,6 +122,10 @@ Group Group::open_group(const std::string& name) const {
   return Group(own(H5Gopen2(*handle_, name.c_str(), H5P_DEFAULT)));
 }
 
+void Group::copy_from(const Group& source, const std::string& name) const {
+  check(H5Ocopy(*source.handle_, name.c_str(), *handle_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+}
+
 void Group::set_attribute(const std::string& name, const std::string& text) const {
   const char* pointer = text.c_str();
   write_attribute(*handle_, name, *string_type(H5T_VARIABLE), static_cast<const void*>(&pointer));

@@ -25,6 +25,9 @@ class Group {
   [[nodiscard]] Group create_group(const std::string& name) const;
   [[nodiscard]] Group open_group(const std::string& name) const;
 
+  /// Copies a member of `source`, with all that is in it.
+  void copy_from(const Group& source, const std::string& name) const;
+
   void set_attribute(const std::string& name, const std::string& text) const;
   void set_attribute(const std::string& name, std::int64_t number) const;
   [[nodiscard]] bool has_attribute(const std::string& name) const;

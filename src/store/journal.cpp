@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 
 #include "base/text.hpp"
 
@@ -19,16 +18,36 @@ struct Frame {
   std::uint64_t checksum;
 };
 
-/// Takes the next record off `rest`.
-std::optional<std::string_view> next_record(std::string_view& rest) {
-  Frame frame{};
-  if (rest.size() < sizeof frame) return std::nullopt;
-  std::memcpy(&frame, rest.data(), sizeof frame);
-  const std::string_view payload = rest.substr(sizeof frame, frame.size);
-  if (payload.size() != frame.size || digest_of(payload).low != frame.checksum) return std::nullopt;
-  rest.remove_prefix(sizeof frame + frame.size);
-  return payload;
-}
+/// Reads one record at a time, since a journal may be larger than the results that it comes to.
+class RecordReader {
+ public:
+  explicit RecordReader(std::istream& segment) : segment_(segment) {
+    left_ = static_cast<std::size_t>(std::max<std::streamoff>(segment.seekg(0, std::ios::end).tellg(), 0));
+    segment.seekg(0);
+  }
+
+  std::optional<std::string_view> take(std::size_t size) {
+    if (size > left_) return std::nullopt;
+    left_ -= size;
+    bytes_.resize(size);
+    if (!segment_.read(bytes_.data(), static_cast<std::streamsize>(size)))
+      throw std::runtime_error("cannot read the journal. Try again.");
+    return bytes_;
+  }
+
+  std::optional<std::string_view> next_record() {
+    Frame frame{};
+    if (!take(sizeof frame)) return std::nullopt;
+    std::memcpy(&frame, bytes_.data(), sizeof frame);
+    if (!take(frame.size) || digest_of(bytes_).low != frame.checksum) return std::nullopt;
+    return bytes_;
+  }
+
+ private:
+  std::istream& segment_;
+  std::size_t left_;
+  Bytes bytes_;
+};
 
 }  // namespace
 
@@ -38,12 +57,28 @@ std::filesystem::path journal_folder(const std::filesystem::path& store) {
 
 // A segment of the same number can only be one whose first record never arrived.
 JournalWriter::JournalWriter(const std::filesystem::path& folder, const RunStart& start)
-    : file_(folder / fmt::format("{:06}.log", start.run.number), O_WRONLY | O_CREAT | O_TRUNC) {
+    : file_(folder / fmt::format("{:06}.log", start.run.number), O_WRONLY | O_CREAT | O_TRUNC),
+      workers_(start.run.workers) {
   file_.write(fmt::format("{}{}", kMagic, kVersion));
+  size_ = kMagic.size() + kVersion.size();
   append_bytes(to_bytes(start));
+  keep_room(0);
   sync();
   sync_path(folder);
   sync_path(folder.parent_path());
+}
+
+void JournalWriter::append(const TaskRecord& record) {
+  const Bytes payload = to_bytes(record);
+  append_bytes(payload);
+  keep_room(payload.size());
+}
+
+void JournalWriter::keep_room(std::size_t record_bytes) {
+  const std::size_t room = std::clamp<std::size_t>(2 * workers_ * record_bytes, 1 << 17, 1 << 27);
+  if (lacks_room_ || reserved_ >= size_ + room) return;
+  lacks_room_ = !file_.reserve(size_, 2 * room);
+  reserved_ = size_ + 2 * room;
 }
 
 void JournalWriter::append_bytes(const Bytes& payload) {
@@ -51,21 +86,23 @@ void JournalWriter::append_bytes(const Bytes& payload) {
   Bytes record(sizeof frame, '\0');
   std::memcpy(record.data(), &frame, sizeof frame);
   file_.write(record + payload);
+  size_ += record.size() + payload.size();
   has_unsynced_ = true;
 }
 
-void JournalWriter::sync_when_due() {
-  if (has_unsynced_ && std::chrono::steady_clock::now() - last_sync_ >= std::chrono::milliseconds(500))
-    sync();
+bool JournalWriter::sync_when_due() {
+  if (std::chrono::steady_clock::now() - last_sync_ < std::chrono::milliseconds(500)) return false;
+  sync();
+  return true;
 }
 
 void JournalWriter::sync() {
-  file_.sync();
+  if (has_unsynced_) file_.sync();
   has_unsynced_ = false;
   last_sync_ = std::chrono::steady_clock::now();
 }
 
-std::vector<Segment> read_segments(const std::filesystem::path& folder) {
+std::vector<Segment> open_segments(const std::filesystem::path& folder) {
   std::vector<Segment> segments;
   std::error_code missing;
   for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
@@ -74,27 +111,24 @@ std::vector<Segment> read_segments(const std::filesystem::path& folder) {
     std::ifstream file(entry.path(), std::ios::binary);
     if (!file && std::filesystem::exists(entry.path()))
       throw InputError("cannot read '{}'.", entry.path().string());
-    std::ostringstream bytes;
-    bytes << file.rdbuf();
-    segments.push_back({static_cast<std::uint32_t>(*number), std::move(bytes).str()});
+    segments.push_back({static_cast<std::uint32_t>(*number), std::move(file)});
   }
   std::ranges::sort(segments, {}, &Segment::number);
   return segments;
 }
 
-void replay_segment(std::string_view segment, Results& results) {
-  if (segment.size() < kMagic.size() + kVersion.size() || !segment.starts_with(kMagic)) return;
-  segment.remove_prefix(kMagic.size());
-  if (!segment.starts_with(kVersion))
+void replay_segment(std::istream& segment, Results& results) {
+  RecordReader reader(segment);
+  if (reader.take(kMagic.size()) != kMagic) return;
+  if (reader.take(kVersion.size()).value_or(kVersion) != kVersion)
     throw InputError("the journal was written by a newer seqsweep. Use that one.");
-  segment.remove_prefix(kVersion.size());
-  const std::optional<std::string_view> first = next_record(segment);
+  const std::optional<std::string_view> first = reader.next_record();
   if (!first) return;
   auto start = from_bytes<RunStart>(*first);
   results.runs.push_back(std::move(start.run));
   results.manifest = std::move(start.manifest);
   if (start.retries_failures) results.forget_failures();
-  while (const auto record = next_record(segment)) results.add(from_bytes<TaskRecord>(*record));
+  while (const auto record = reader.next_record()) results.add(from_bytes<TaskRecord>(*record));
 }
 
 }  // namespace seqsweep

@@ -41,6 +41,32 @@ void Results::add_part(const Digest& id, Part part) {
   parts_[id] = std::move(part);
 }
 
+void Results::absorb(Results other) {
+  const std::vector<RunInfo> known = runs;
+  std::unordered_map<std::uint32_t, std::uint32_t> new_numbers;
+  for (RunInfo& run : other.runs) {
+    const auto is_same = [&](const RunInfo& own) {
+      return std::tie(own.started, own.host, own.command) == std::tie(run.started, run.host, run.command);
+    };
+    if (std::ranges::any_of(known, is_same)) continue;
+    run.number = new_numbers[run.number] = next_run_number();
+    runs.push_back(std::move(run));
+  }
+  for (Timing& timing : other.timings) {
+    const auto number = new_numbers.find(timing.run);
+    if (number != new_numbers.end()) timings.emplace_back(std::move(timing)).run = number->second;
+  }
+  for (auto& [id, fold] : other.folds_) {
+    const auto own = folds_.find(id);
+    if (own == folds_.end() || !own->second.failure.empty() ||
+        (fold.failure.empty() && failed_cells(fold) < failed_cells(own->second)))
+      add_fold(id, std::move(fold));
+  }
+  for (auto& [id, part] : other.parts_) {
+    if (!parts_.contains(id) || parts_.at(id).result.failed) add_part(id, std::move(part));
+  }
+}
+
 const FoldResult* Results::fold(const Manifest::Trial& trial, std::size_t repeat, std::size_t fold) const {
   const auto found = folds_.find(manifest.fold_id(trial, repeat, fold));
   return found == folds_.end() ? nullptr : &found->second;
@@ -78,6 +104,7 @@ Results::FoldCounts Results::count_folds() const {
 std::vector<std::string> Results::kernels() const {
   std::set<std::string> names;
   for (const Timing& timing : timings) names.insert(timing.kernel);
+  names.erase("");  // A task that was given up has run on none.
   return {names.begin(), names.end()};
 }
 

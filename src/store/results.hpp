@@ -76,6 +76,10 @@ class Results {
   void add_fold(const Digest& id, FoldResult fold);
   void add_part(const Digest& id, Part part);
 
+  /// Takes in the results of another store of the same job. Those that are here already stay, unless they
+  /// failed.
+  void absorb(Results other);
+
   /// Null until the fold has finished or failed.
   [[nodiscard]] const FoldResult* fold(const Manifest::Trial& trial, std::size_t repeat,
                                        std::size_t fold) const;
@@ -86,6 +90,8 @@ class Results {
 
   /// The folds for which any task has finished.
   [[nodiscard]] std::unordered_set<Digest> started_folds() const;
+
+  [[nodiscard]] std::uint32_t next_run_number() const { return runs.empty() ? 1 : runs.back().number + 1; }
 
   [[nodiscard]] FoldCounts count_folds() const;
   [[nodiscard]] std::vector<std::string> kernels() const;

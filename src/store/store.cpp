@@ -1,7 +1,5 @@
 #include "store/store.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
 
 #include "store/store_file.hpp"
@@ -37,30 +35,22 @@ Results read_store_file(const fs::path& store) {
 /// Empty where there is no store yet.
 Results load_any(const fs::path& store) {
   // The journal first: a run that ends meanwhile replaces the file before it removes the journal.
-  const std::vector<Segment> segments = read_segments(journal_folder(store));
+  std::vector<Segment> segments = open_segments(journal_folder(store));
   Results results = fs::exists(store) ? read_store_file(store) : Results();
-  const std::uint32_t merged = results.runs.empty() ? 0 : results.runs.back().number;
-  for (const Segment& segment : segments) {
-    if (segment.number > merged) replay_segment(segment.bytes, results);
+  const std::uint32_t first_unmerged = results.next_run_number();
+  for (Segment& segment : segments) {
+    if (segment.number >= first_unmerged) replay_segment(segment.file, results);
   }
   return results;
 }
 
-std::unique_ptr<File> take_lock(const fs::path& store) {
-  while (true) {
-    std::unique_ptr<File> lock;
-    try {
-      fs::create_directories(journal_folder(store));
-      lock = std::make_unique<File>(journal_folder(store) / "lock", O_RDWR | O_CREAT);
-    } catch (const std::system_error& error) {
-      throw InputError("cannot write beside '{}': {}. Choose another place with -o.", store.string(),
-                       error.code().message());
-    }
-    if (!lock->try_lock())
-      throw InputError("another run is writing '{}'. Wait for it, or choose another store with -o.",
-                       store.string());
-    if (!lock->was_removed()) return lock;
-  }
+/// The same folds, under the same names.
+bool is_same_job(const Manifest& a, const Manifest& b) {
+  const auto key = [](const Manifest::Trial& trial) {
+    return std::tie(trial.identity, trial.protocol, trial.pipeline);
+  };
+  return a.resolved_job == b.resolved_job && a.keeps_every_repeat == b.keeps_every_repeat &&
+         std::ranges::equal(a.trials, b.trials, {}, key, key);
 }
 
 }  // namespace
@@ -79,28 +69,22 @@ bool is_store(const fs::path& path) {
   }
 }
 
-bool is_being_written(const fs::path& store) {
-  try {
-    return File(journal_folder(store) / "lock", O_RDONLY).is_locked_elsewhere();
-  } catch (const std::system_error&) {
-    return false;
-  }
-}
-
 StoreWriter::StoreWriter(fs::path store) : store_(std::move(store)), folder_(journal_folder(store_)) {
   if (fs::is_directory(store_))
     throw InputError("'{}' is a folder. Give -o a file name, such as results/job.h5.", store_.string());
-  lock_ = take_lock(store_);
-  try {
-    results_ = load_any(store_);
-  } catch (const InputError&) {
-    if (read_segments(folder_).empty()) fs::remove_all(folder_);
-    throw;
+  lock_ = std::make_unique<StoreLock>(store_);
+  results_ = load_any(store_);
+  clear_folder(false);
+}
+
+void StoreWriter::clear_folder(bool with_segments) const {
+  for (const fs::path& entry : fs::directory_iterator(folder_)) {
+    if (!StoreLock::is_lock_file(entry) && (with_segments || entry.extension() != ".log")) fs::remove(entry);
   }
 }
 
 bool StoreWriter::has_results_outside(const Manifest& manifest) const {
-  if (results_.runs.empty()) return false;
+  if (results_.runs.empty() || is_same_job(results_.manifest, manifest)) return false;
   const auto before = results_.manifest.fold_places();
   const auto now = manifest.fold_places();
   return std::ranges::any_of(results_.started_folds(), [&](const Digest& fold) {
@@ -113,10 +97,11 @@ fs::path StoreWriter::copy_aside() const {
   for (int number = 1; copy.empty() || fs::exists(copy) || fs::exists(journal_folder(copy)); ++number) {
     copy = fs::path(store_).replace_extension(fmt::format("{}{}", number, store_.extension().string()));
   }
-  const auto copy_durably = [](const fs::path& from, const fs::path& to) {
+  const auto copy_durably = [&](const fs::path& from, const fs::path& to) {
+    fs::copy_file(from, folder_ / "copy");
+    sync_path(folder_ / "copy");
     fs::create_directories(fs::absolute(to).parent_path());
-    fs::copy_file(from, to);
-    sync_path(to);
+    fs::rename(folder_ / "copy", to);
     sync_path(to.parent_path());
   };
   if (fs::exists(store_)) copy_durably(store_, copy);
@@ -129,7 +114,7 @@ fs::path StoreWriter::copy_aside() const {
 std::optional<fs::path> StoreWriter::begin(const Manifest& manifest, RunInfo run, bool retry_failures) {
   std::optional<fs::path> copy;
   if (has_results_outside(manifest)) copy = copy_aside();
-  run.number = results_.runs.empty() ? 1 : results_.runs.back().number + 1;
+  run.number = results_.next_run_number();
   journal_ = std::make_unique<JournalWriter>(folder_, RunStart{run, manifest, retry_failures});
   results_.runs.push_back(std::move(run));
   results_.manifest = manifest;
@@ -143,9 +128,38 @@ void StoreWriter::record(TaskRecord record) {
   results_.add(std::move(record));
 }
 
+void StoreWriter::sync_when_due() {
+  if (journal_->sync_when_due()) lock_->require_held();
+}
+
 void StoreWriter::finish(const Experiment& experiment) {
   journal_->sync();
-  const fs::path aside = folder_ / "store.new";
+  journal_.reset();
+  replace_file([&](const hdf5::Group& file) { write_features(file, experiment); });
+}
+
+void StoreWriter::merge(std::span<const std::string> others) {
+  fs::path with_features = store_;
+  for (const std::string& path : others) {
+    if (is_being_written(path))
+      throw InputError("a run is writing '{}'. Wait for it, and merge into another store.", path);
+    Results other = load_results(path);
+    if (results_.runs.empty()) results_.manifest = other.manifest;
+    if (!is_same_job(results_.manifest, other.manifest)) {
+      throw InputError(
+          "'{}' is from another job, other data or other options than '{}'. Only shards of one job merge.",
+          path, &path == others.data() ? store_.string() : others.front());
+    }
+    results_.absorb(std::move(other));
+    if (fs::exists(path)) with_features = path;
+  }
+  replace_file([&](const hdf5::Group& file) {
+    if (fs::exists(with_features)) file.copy_from(hdf5::Group::open_file(with_features), "features");
+  });
+}
+
+void StoreWriter::replace_file(const std::function<void(const hdf5::Group&)>& add_features) {
+  const fs::path aside = folder_ / fmt::format("{}.new", results_.runs.back().number);
   try {
     const auto file = hdf5::Group::create_file(aside);
     file.set_attribute(kVersionAttribute, tables::kFormatVersion);
@@ -154,26 +168,18 @@ void StoreWriter::finish(const Experiment& experiment) {
       file.set_attribute("optimistic", "Pipelines whose fit_on is all have seen their test rows.");
     write_manifest(file, results_.manifest);
     write_results(file, results_);
-    write_features(file, experiment);
+    add_features(file);
     file.flush();
   } catch (const std::exception& error) {
     fs::remove(aside);
-    throw std::runtime_error(fmt::format(
-        "cannot write '{}' ({}). The results are safe in its journal; run again when there is room",
-        store_.string(), error.what()));
+    throw StoreNotWritten(fmt::format("cannot write '{}' ({}).", store_.string(), error.what()));
   }
   sync_path(aside);
+  lock_->require_held();
   fs::rename(aside, store_);
   sync_path(store_.parent_path());
-  journal_.reset();
-  // The lock goes last, and the folder stays if another run has entered it since.
-  for (const fs::path& entry : fs::directory_iterator(folder_)) {
-    if (entry.extension() == ".log") fs::remove(entry);
-  }
-  fs::remove(folder_ / "lock");
+  clear_folder(true);
   lock_.reset();
-  std::error_code still_in_use;
-  fs::remove(folder_, still_in_use);
 }
 
 }  // namespace seqsweep

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "experiment/experiment.hpp"
+#include "store/hdf5.hpp"
 #include "store/journal.hpp"
+#include "store/store_lock.hpp"
 
 namespace seqsweep {
 
@@ -9,7 +11,12 @@ namespace seqsweep {
 Results load_results(const std::filesystem::path& store);
 
 bool is_store(const std::filesystem::path& path);
-bool is_being_written(const std::filesystem::path& store);
+
+/// The HDF5 file could not be written. Nothing is lost by that.
+class StoreNotWritten : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 /// One run's hold on a store. Results go to the journal as they come, and the HDF5 file is replaced whole
 /// at the end, because a writer that is killed damages the file that it has open.
@@ -27,18 +34,26 @@ class StoreWriter {
   void record(TaskRecord record);
 
   /// Call it several times a second.
-  void sync_when_due() { journal_->sync_when_due(); }
+  void sync_when_due();
+
+  /// Whether the run must stop, while the results that are on their way still fit.
+  [[nodiscard]] bool lacks_room() const { return journal_->lacks_room(); }
 
   /// Writes the HDF5 file, and removes the journal.
   void finish(const Experiment& experiment);
 
+  /// In place of a run: adds other stores of the same job, and writes the file.
+  void merge(std::span<const std::string> others);
+
  private:
+  void replace_file(const std::function<void(const hdf5::Group&)>& add_features);
+  void clear_folder(bool with_segments) const;
   [[nodiscard]] bool has_results_outside(const Manifest& manifest) const;
   [[nodiscard]] std::filesystem::path copy_aside() const;
 
   std::filesystem::path store_;
   std::filesystem::path folder_;
-  std::unique_ptr<File> lock_;
+  std::unique_ptr<StoreLock> lock_;
   Results results_;
   std::unique_ptr<JournalWriter> journal_;
 };

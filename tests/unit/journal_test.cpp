@@ -1,17 +1,25 @@
 #include "store/journal.hpp"
 
 #include "support.hpp"
+#include "temporary_folder.hpp"
 
 namespace seqsweep {
 namespace {
 
 constexpr std::size_t kRecords = 5;
 
+Results replayed(std::string_view bytes) {
+  std::istringstream segment{Bytes(bytes)};
+  Results results;
+  replay_segment(segment, results);
+  return results;
+}
+
 class Journal : public testing::Test {
  protected:
   void SetUp() override {
-    std::string name = std::filesystem::temp_directory_path() / "journal-XXXXXX";
-    const std::filesystem::path folder = mkdtemp(name.data());
+    const TemporaryFolder scratch;
+    const std::filesystem::path& folder = scratch.path();
     RunStart start;
     start.run.number = 1;
     JournalWriter writer(folder, start);
@@ -19,16 +27,14 @@ class Journal : public testing::Test {
       TaskRecord record{digest_of(index), {false, "result " + std::to_string(index)}, {}};
       record.timing.stage = Task::Stage::cell;
       writer.append(record);
-      ends_.push_back(read_segments(folder).at(0).bytes.size());
+      ends_.push_back(std::filesystem::file_size(folder / "000001.log"));
     }
-    bytes_ = read_segments(folder).at(0).bytes;
-    std::filesystem::remove_all(folder);
+    bytes_ = (std::ostringstream() << open_segments(folder).at(0).file.rdbuf()).str();
   }
 
   /// Checks that exactly the records that end by `good_bytes` come back, unchanged.
   void expect_replayed(std::string_view segment, std::size_t good_bytes) const {
-    Results results;
-    replay_segment(segment, results);
+    const Results results = replayed(segment);
     for (std::uint32_t index = 0; index < kRecords; ++index) {
       const std::string expected = ends_[index] <= good_bytes ? "result " + std::to_string(index) : "";
       ASSERT_EQ(results.find_part(digest_of(index)).value_or(TaskResult()).bytes, expected) << good_bytes;
@@ -53,8 +59,7 @@ TEST_F(Journal, StopsAtADamagedRecord) {
 
 TEST_F(Journal, RefusesANewerFormat) {
   ++bytes_[bytes_.find('\n') - 1];
-  Results results;
-  EXPECT_THAT(input_error([&] { replay_segment(bytes_, results); }), testing::HasSubstr("newer"));
+  EXPECT_THAT(input_error([&] { replayed(bytes_); }), testing::HasSubstr("newer"));
 }
 
 }  // namespace

@@ -1,10 +1,14 @@
 #include <algorithm>
-#include <unordered_map>
+#include <map>
 
-#include "methods/selectors/subset_fitness.hpp"
+#include "methods/selectors/shared_fitness.hpp"
 #include "methods/solvers/wolf_pack.hpp"
+#include "seqsweep/checkpoint.hpp"
 #include "seqsweep/registry.hpp"
 #include "seqsweep/selector.hpp"
+
+// After serialization.hpp, which it depends on.
+#include <boost/serialization/map.hpp>
 
 namespace seqsweep {
 namespace {
@@ -18,6 +22,7 @@ class GreyWolfSelector : public Selector {
  public:
   explicit GreyWolfSelector(const Parameters& parameters)
       : Selector(parameters),
+        definition_(parameters.table()),
         fitness_(make<Classifier>(parameters.at("fitness"))),
         validation_fraction_(parameters.real("validation_fraction")),
         refit_(parameters.flag("refit")) {
@@ -32,16 +37,26 @@ class GreyWolfSelector : public Selector {
 
   [[nodiscard]] Selection select(const TrainingView& view, Seed seed) const override {
     const Split split = holdout_split(view, validation_fraction_, seed.child("validation"));
-    const SubsetFitness fitness(*fitness_, view, split, seed.child("fitness"));
+    SharedFitness fitness({definition_.at("fitness"), view, split, seed.child("fitness")});
     WolfPack pack(settings_, view.features().columns(), seed.child("pack"));
-    std::unordered_map<Digest, double> known_errors;
-    while (!pack.is_finished()) {
-      std::vector<double> errors;
-      for (const Indices& subset : pack.subsets()) {
-        const auto [known, is_new] = known_errors.try_emplace(digest_of(subset));
-        if (is_new) known->second = fitness.error(subset);
-        errors.push_back(known->second);
+    std::map<Digest, double> known_errors;
+    Checkpoint checkpoint(digest_of(definition_.to_toml(), view.fingerprint(), seed.value));
+    checkpoint.restore(pack, known_errors);
+    while (!pack.is_finished() && !checkpoint.is_cut_short(pack.curve().size(), settings_.iterations)) {
+      std::vector<Digest> wolves;
+      std::vector<Indices> fresh;
+      for (Indices& subset : pack.subsets()) {
+        const Digest key = digest_of(subset);
+        if (!known_errors.contains(key) && std::ranges::count(wolves, key) == 0)
+          fresh.push_back(std::move(subset));
+        wolves.push_back(key);
       }
+      fitness.judge(fresh, [&](std::size_t index, double error) {
+        known_errors[digest_of(fresh[index])] = error;
+        checkpoint.save_when_due(pack, known_errors);
+      });
+      std::vector<double> errors;
+      for (const Digest& wolf : wolves) errors.push_back(known_errors.at(wolf));
       pack.step(errors);
     }
     Indices columns = pack.alpha_subset();
@@ -58,6 +73,7 @@ class GreyWolfSelector : public Selector {
   }
 
  private:
+  Value definition_;
   ClassifierPointer fitness_;
   double validation_fraction_;
   bool refit_;

@@ -2,6 +2,7 @@
 #include "methods/svm/class_pairs.hpp"
 #include "methods/svm/shrinking_svm.hpp"
 #include "numeric/moments.hpp"
+#include "seqsweep/checkpoint.hpp"
 
 namespace seqsweep {
 namespace {
@@ -21,14 +22,20 @@ class SvmRfe : public RankingSelector {
     // An empty column has no weight and no effect, and sparse features are mostly such.
     const Indices used = used_columns(view.features());
     const FeatureMatrix features = view.features().take_columns(used);
+    const std::vector<ClassPair> pairs = class_pairs(view, c_);
+    Indices ranking = all_indices(used.size());
+    std::size_t left = ranking.size();
+    std::vector<ShrinkingSvm::State> states(pairs.size());
+    Checkpoint checkpoint(digest_of("svm_rfe", c_, step_.to_toml(), view.fingerprint()));
+    checkpoint.restore(ranking, left, states);
     std::vector<std::unique_ptr<ShrinkingSvm>> machines;
-    for (const ClassPair& pair : class_pairs(view, c_)) {
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      const ClassPair& pair = pairs[i];
       const auto [lowest, highest] = std::ranges::minmax_element(pair.signed_caps);
       if (!pair.rows.empty() && *lowest < 0 && *highest > 0)
-        machines.push_back(make_shrinking_svm(features.take_rows(pair.rows), pair.signed_caps));
+        machines.push_back(make_shrinking_svm(features.take_rows(pair.rows), pair.signed_caps, states[i]));
     }
-    Indices ranking = all_indices(used.size());
-    for (std::size_t left = ranking.size(); left > 1;) {
+    while (left > 1 && !checkpoint.is_cut_short(used.size() - left, used.size())) {
       Indices active(ranking.begin(), ranking.begin() + static_cast<std::ptrdiff_t>(left));
       std::ranges::sort(active);
       std::vector<double> squares(left);
@@ -38,6 +45,7 @@ class SvmRfe : public RankingSelector {
       }
       std::ranges::copy(take(active, by_score(std::move(squares))), ranking.begin());
       left -= std::max<std::size_t>(kept(step_, left), 1);
+      checkpoint.save_when_due(ranking, left, states);
     }
     ranking = take(used, ranking);
     std::ranges::set_difference(all_indices(view.features().columns()), used, std::back_inserter(ranking));

@@ -34,8 +34,8 @@ class PrimalPath : public ShrinkingSvm {
 /// Removing a column is a rank-one change of the Gram matrix, and the last solution is then nearly optimal.
 class DualPath : public ShrinkingSvm {
  public:
-  DualPath(const FeatureMatrix& features, std::span<const float> signed_caps)
-      : held_(all_indices(features.columns())), active_(held_) {
+  DualPath(const FeatureMatrix& features, std::span<const float> signed_caps, State& state)
+      : state_(state), held_(all_indices(features.columns())), active_(held_) {
     // The free intercept makes centring harmless, and single precision needs it.
     FeatureData columns = transposed(features).stored_as(Storage::reals).data();
     for (std::size_t column = 0; column < columns.rows; ++column) {
@@ -46,14 +46,17 @@ class DualPath : public ShrinkingSvm {
     by_column_ = FeatureMatrix(std::move(columns));
     set_.reset(features.rows());
     for (std::size_t row = 0; row < set_.size; ++row) set_.set_row(row, 0, 0, signed_caps[row]);
+    const State saved = state;
+    if (!saved.coefficients.empty())
+      std::tie(active_, set_.coefficient) = std::tie(saved.held, saved.coefficients);
     rebuild();
+    for (const Indices& removed : saved.removals) remove(removed);
   }
 
   std::vector<double> weights(const Indices& columns) override {
     Indices removed;
     std::ranges::set_difference(active_, columns, std::back_inserter(removed));
-    active_ = columns;
-    if (!removed.empty()) add_to_gram(by_column_.take_rows(places_of(removed)), -1);
+    if (!removed.empty()) remove(removed);
     // Subtraction leaves rounding behind, in proportion to what there once was.
     if (4 * active_.size() < 3 * held_.size() || 8 * total_of(set_.diagonal) < trace_when_built_) rebuild();
     set_errors();
@@ -61,6 +64,7 @@ class DualPath : public ShrinkingSvm {
     optimize_near_margin(30 * kTolerance);
     optimize_near_margin(0.9F * kTolerance);
     svm_kernels().optimize(set_, kTolerance, kMostSteps);
+    state_.coefficients = set_.coefficient;
     const std::vector<float> found = take(held_weights(), places_of(active_));
     return {found.begin(), found.end()};
   }
@@ -143,14 +147,22 @@ class DualPath : public ShrinkingSvm {
     for (std::size_t row = 0; row < set_.size; ++row) set_.diagonal[row] = set_.gram[row * set_.stride + row];
   }
 
+  void remove(const Indices& columns) {
+    std::erase_if(active_, [&](std::uint32_t column) { return std::ranges::binary_search(columns, column); });
+    add_to_gram(by_column_.take_rows(places_of(columns)), -1);
+    state_.removals.push_back(columns);
+  }
+
   void rebuild() {
     by_column_ = by_column_.take_rows(places_of(active_));
     held_ = active_;
+    state_ = {held_, {}, set_.coefficient};
     std::ranges::fill(set_.gram, 0.0F);
     add_to_gram(by_column_, 1);
     trace_when_built_ = total_of(set_.diagonal);
   }
 
+  State& state_;
   FeatureMatrix by_column_;
   Indices held_;  // The columns that are its rows.
   Indices active_;
@@ -162,10 +174,11 @@ class DualPath : public ShrinkingSvm {
 }  // namespace
 
 std::unique_ptr<ShrinkingSvm> make_shrinking_svm(const FeatureMatrix& features,
-                                                 std::span<const float> signed_caps) {
+                                                 std::span<const float> signed_caps,
+                                                 ShrinkingSvm::State& state) {
   const bool suits_dual = features.rows() <= 8000 && features.rows() < 30 * features.columns() &&
                           features.rows() * features.columns() <= 100'000'000;
-  if (suits_dual) return std::make_unique<DualPath>(features, signed_caps);
+  if (suits_dual) return std::make_unique<DualPath>(features, signed_caps, state);
   return std::make_unique<PrimalPath>(features, signed_caps);
 }
 
