@@ -34,6 +34,8 @@ Command status_command();
 Command summary_command();
 Command compare_command();
 Command export_command();
+Command report_command();
+Command audit_command();
 Command encode_command();
 Command methods_command();
 

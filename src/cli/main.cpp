@@ -27,6 +27,8 @@ int dispatch(std::span<char*> arguments) {
                                       summary_command(),
                                       compare_command(),
                                       export_command(),
+                                      report_command(),
+                                      audit_command(),
                                       encode_command(),
                                       methods_command()};
   CLI::App parser("Runs DNA sequence classification experiments, on a laptop or over MPI.", "seqsweep");
