@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "data/header_labels.hpp"
+#include "data/reduction.hpp"
 #include "data/table_reader.hpp"
 #include "data/text_file.hpp"
 
@@ -201,6 +202,8 @@ Value resolve_data_source(const Value& table) {
   keys.insert(keys.begin(), Parameter::text("name", "data", "Names the data set in every output."));
   keys.push_back(Parameter::any("positive", {}, "The positive class of two.").optional());
   keys.push_back(Parameter::any("test", {}, "An independent test set.").optional());
+  keys.push_back(
+      Parameter::real("reduce", {}, "The identity to thin each class at.").between(0.8, 1).optional());
   Value source = resolve_table(table, keys, "[data]");
   check_files(source);
   if (const Value* test = source.find("test")) source.set("test", resolve_test_files(*test, source));
@@ -208,7 +211,10 @@ Value resolve_data_source(const Value& table) {
 }
 
 Dataset load_dataset(const Value& source, const std::filesystem::path& folder) {
-  return Loader(folder).load(source);
+  Dataset data = Loader(folder).load(source);
+  const Value* identity = source.find("reduce");
+  if (identity == nullptr) return data;
+  return without_redundancy(std::move(data), identity->real);
 }
 
 }  // namespace seqsweep

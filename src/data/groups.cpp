@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "data/similarity.hpp"
 #include "seqsweep/error.hpp"
 
 namespace seqsweep {
@@ -39,6 +40,16 @@ void link_identical(DisjointSets& sets, const Dataset& data) {
   });
 }
 
+/// `sets` must hold the identical records alone, since one of each stands for the rest.
+void link_similar(DisjointSets& sets, const Dataset& data) {
+  const Indices distinct =
+      indices_where(data.size(), [&](std::size_t record) { return sets.find_set(record) == record; });
+  find_matches(
+      data.records.sequences.set(), distinct, {.identity = 0.9, .coverage = 0.5},
+      {.is_wanted = [&](std::size_t a, std::size_t b) { return sets.find_set(a) != sets.find_set(b); },
+       .found = [&](std::size_t a, std::size_t b) { sets.union_set(a, b); }});
+}
+
 void link_by_column(DisjointSets& sets, const Dataset& data) {
   if (data.given_groups.empty()) {
     throw InputError("group = \"column\" needs a table with a 'group' column, and data set '{}' has none.",
@@ -54,10 +65,10 @@ void link_by_column(DisjointSets& sets, const Dataset& data) {
 
 Indices find_groups(const Dataset& data, std::span<const std::string> rules) {
   DisjointSets sets(data.size());
-  for (const std::string& rule : rules) {
-    if (rule == "identical") link_identical(sets, data);
-    if (rule == "column") link_by_column(sets, data);
-  }
+  const auto has = [&](std::string_view rule) { return std::ranges::count(rules, rule) > 0; };
+  if (has("identical") || has("similar")) link_identical(sets, data);
+  if (has("similar") && data.has_sequences()) link_similar(sets, data);
+  if (has("column")) link_by_column(sets, data);
   Indices first_of_set(data.size(), static_cast<std::uint32_t>(data.size()));
   Indices groups(data.size());
   for (std::uint32_t record = 0; record < data.size(); ++record) {
@@ -65,6 +76,23 @@ Indices find_groups(const Dataset& data, std::span<const std::string> rules) {
     groups[record] = first = std::min(first, record);
   }
   return groups;
+}
+
+std::vector<Indices> rows_by_group(IndexSpan groups) {
+  std::vector<Indices> members(groups.size());
+  for (std::uint32_t row = 0; row < groups.size(); ++row) members[groups[row]].push_back(row);
+  std::erase(members, Indices());
+  return members;
+}
+
+GroupCounts count_groups(IndexSpan groups) {
+  std::vector<std::size_t> sizes(groups.size());
+  for (const std::uint32_t group : groups) ++sizes[group];
+  GroupCounts counts;
+  for (const std::size_t size : sizes) {
+    if (size > 1) counts = {counts.groups + 1, counts.records + size, std::max(counts.largest, size)};
+  }
+  return counts;
 }
 
 }  // namespace seqsweep

@@ -36,8 +36,10 @@ std::vector<Indices> deal_rows(IndexSpan labels, IndexSpan groups, std::span<con
   std::vector<IndexSpan> runs = list_groups(groups, order);
   const std::size_t part_count = shares.size();
   if (runs.size() < part_count) {
-    throw InputError("{} records in {} groups cannot be split into {} parts. Use fewer folds or members.",
-                     labels.size(), runs.size(), part_count);
+    throw InputError(
+        "{} records in {} groups cannot be split into {} parts. Use fewer folds or members, or a "
+        "narrower 'group'.",
+        labels.size(), runs.size(), part_count);
   }
   // Large groups go first, so that small ones can even out what they leave.
   Random(seed).shuffle(runs);

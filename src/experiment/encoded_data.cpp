@@ -1,5 +1,6 @@
 #include "experiment/encoded_data.hpp"
 
+#include "data/copy_records.hpp"
 #include "data/groups.hpp"
 #include "methods/feature_block.hpp"
 
@@ -17,8 +18,7 @@ EncodedData::EncodedData(const Dataset& data, const Value& blocks, Seed seed) : 
 
   TrainingView view;
   if (needs_fitting) {
-    view = data.training_view(all_indices(data.training_count),
-                              find_groups(data, std::array<std::string, 1>{"identical"}));
+    view = data.training_view(all_indices(data.training_count), find_groups(data, "similar"));
   } else {
     view.records = piece_from(0);
   }
@@ -32,16 +32,9 @@ EncodedData::EncodedData(const Dataset& data, const Value& blocks, Seed seed) : 
 
 /// As a set of its own, since an encoder takes on the whole set that its records are in.
 Records EncodedData::piece_from(std::size_t first) const {
-  const SequenceSet& all = data_.records.sequences.set();
-  SequenceSet piece;
-  Indices rows;
-  for (auto record = static_cast<std::uint32_t>(first); record < std::min(first + piece_rows_, all.size());
-       ++record) {
-    piece.bases.insert(piece.bases.end(), all[record].begin(), all[record].end());
-    piece.end_record(all.ids[record]);
-    rows.push_back(record);
-  }
-  return {Sequences(std::move(piece)), data_.records.features.take_rows(rows)};
+  Indices rows(std::min(piece_rows_, data_.size() - first));
+  std::iota(rows.begin(), rows.end(), first);
+  return copy_records(data_.records, rows);
 }
 
 std::pair<const FeatureMatrix&, std::size_t> EncodedData::find(std::size_t record) {

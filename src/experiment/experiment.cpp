@@ -1,12 +1,14 @@
 #include "experiment/experiment.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
 #include "data/data_source.hpp"
 #include "data/groups.hpp"
 #include "experiment/metrics.hpp"
 #include "experiment/outer_splits.hpp"
+#include "experiment/permutation.hpp"
 
 namespace seqsweep {
 namespace {
@@ -50,28 +52,43 @@ Manifest::Pipeline describe_pipeline(const PipelineSpec& spec, const Value& publ
   return pipeline;
 }
 
-void add_protocol(Experiment& experiment, std::uint32_t data_index, std::uint32_t evaluation_index) {
+/// What the user should know of the groups before the run starts.
+void note_groups(Experiment& experiment) {
+  const Manifest::Protocol& protocol = experiment.manifest.protocols.back();
+  const Dataset& data = experiment.datasets[protocol.data];
+  const auto note = [&](const std::string& text) {
+    if (std::ranges::count(experiment.notes, text) == 0) experiment.notes.push_back(text);
+  };
+  if (protocol.scheme == "test_set") {
+    const std::size_t left_out = data.size() - data.training_count - protocol.test_rows[0][0].size();
+    if (left_out == 0) return;
+    return note(
+        fmt::format("{} test records of '{}' share a group with a training record, and are not scored. "
+                    "group = \"none\" scores them.",
+                    left_out, data.name));
+  }
+  const GroupCounts groups = count_groups(IndexSpan(protocol.groups).first(data.training_count));
+  if (groups.records == 0) return;
+  const bool is_uneven =
+      protocol.scheme == "kfold" && groups.largest * protocol.test_rows[0].size() > data.training_count;
+  note(fmt::format("{} records of '{}' fall in {} groups, which no split parts. The largest has {}{}.",
+                   groups.records, data.name, groups.groups, groups.largest,
+                   is_uneven ? ", more than a fold's share, so the folds are uneven" : ""));
+}
+
+void add_protocol(Experiment& experiment, std::uint32_t data_index, std::uint32_t evaluation_index,
+                  const Indices& groups) {
   const Dataset& data = experiment.datasets[data_index];
   const Evaluation& evaluation = experiment.job.evaluations[evaluation_index];
-  Manifest::Protocol protocol{data_index,
-                              evaluation.name,
-                              evaluation.scheme,
-                              evaluation.metric,
-                              find_groups(data, evaluation.group_rules),
-                              {}};
-  if (static_cast<double>(evaluation.repeats) * static_cast<double>(data.size()) > 10 * kMostFolds) {
-    throw InputError("repeats times records may be {} at most.", 10 * kMostFolds);
+  Manifest::Protocol protocol{data_index, evaluation.name, evaluation.scheme, evaluation.metric, groups, {}};
+  if (static_cast<double>(evaluation.repeats + evaluation.permutations) * static_cast<double>(data.size()) >
+      10 * kMostFolds) {
+    throw InputError("repeats and permutations, times records, may be {} at most.", 10 * kMostFolds);
   }
-  for (std::size_t repeat = 0; repeat < evaluation.repeats; ++repeat) {
+  const std::size_t repeats = experiment.manifest.data[data_index].is_shuffled() ? 1 : evaluation.repeats;
+  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
     protocol.test_rows.push_back(
         draw_test_rows(data, protocol.groups, evaluation, experiment.repeat_seed(repeat).child("split")));
-  }
-  const std::size_t left_out = data.size() - data.training_count - protocol.test_rows[0][0].size();
-  if (evaluation.scheme == "test_set" && left_out > 0) {
-    experiment.notes.push_back(
-        fmt::format("{} test records of '{}' are also in its training set, and are not scored. group = "
-                    "\"none\" scores them.",
-                    left_out, data.name));
   }
   const std::size_t metric = metric_index(evaluation.metric, data.class_names);
   if (metric == kFeatureCountMetric)
@@ -128,23 +145,64 @@ void add_trial(Experiment& experiment, std::uint32_t pipeline) {
   experiment.manifest.trials.push_back(std::move(trial));
 }
 
-void add_evaluation(Experiment& experiment, std::uint32_t data, std::uint32_t index) {
+/// Adds a protocol, and a trial under it for each pipeline that the evaluation picks.
+void add_trials(Experiment& experiment, std::uint32_t data, std::uint32_t index,
+                const std::function<const Indices&()>& groups) {
   const Evaluation& evaluation = experiment.job.evaluations[index];
-  const std::string& name = experiment.datasets[data].name;
-  if (std::ranges::none_of(evaluation.data.items,
-                           [&](const Value& pattern) { return matches_glob(pattern.text, name); }))
-    return;
   try {
-    add_protocol(experiment, data, index);
+    add_protocol(experiment, data, index, groups());
   } catch (const InputError& error) {
-    throw InputError("{}: evaluation '{}' of data set '{}': {}", evaluation.origin, evaluation.name, name,
-                     error.what());
+    throw InputError("{}: evaluation '{}' of data set '{}': {}", evaluation.origin, evaluation.name,
+                     experiment.datasets[data].name, error.what());
   }
   for (std::uint32_t pipeline = 0; pipeline < experiment.job.pipelines.size(); ++pipeline) {
     const auto is_picked = [&](const Value& pattern) {
       return picks(pattern.text, experiment.job.pipelines[pipeline]);
     };
     if (std::ranges::any_of(evaluation.pipelines.items, is_picked)) add_trial(experiment, pipeline);
+  }
+}
+
+void add_evaluations(Experiment& experiment, std::uint32_t data) {
+  std::map<std::vector<std::string>, Indices> groups_by_rules;
+  for (std::uint32_t index = 0; index < experiment.job.evaluations.size(); ++index) {
+    const Evaluation& evaluation = experiment.job.evaluations[index];
+    const auto is_picked = [&](const Value& pattern) {
+      return matches_glob(pattern.text, experiment.datasets[data].name);
+    };
+    if (std::ranges::none_of(evaluation.data.items, is_picked)) continue;
+    add_trials(experiment, data, index, [&]() -> const Indices& {
+      Indices& groups = groups_by_rules[evaluation.group_rules];
+      if (groups.empty()) groups = find_groups(experiment.datasets[data], evaluation.group_rules);
+      return groups;
+    });
+    note_groups(experiment);
+  }
+}
+
+/// A permutation is a data set of its own, so that every step is fitted anew, the splits included.
+void add_permutations(Experiment& experiment, std::size_t protocol) {
+  const std::uint32_t original = experiment.manifest.protocols[protocol].data;
+  const Indices groups = experiment.manifest.protocols[protocol].groups;
+  const std::uint32_t evaluation = experiment.protocols[protocol].evaluation;
+  for (std::size_t number = 0; number < experiment.job.evaluations[evaluation].permutations; ++number) {
+    Dataset data = experiment.datasets[original];
+    data.name += fmt::format(" (shuffle {})", number);
+    data.labels = shuffled_labels(data, groups, Seed{experiment.job.seed}.child("shuffle", number));
+    data.given_groups.clear();
+    experiment.manifest.data.push_back({data.name,
+                                        data.checksum(),
+                                        data.class_names,
+                                        data.positive,
+                                        std::vector<std::string>(data.size()),
+                                        data.labels,
+                                        static_cast<std::uint32_t>(data.training_count),
+                                        {},
+                                        {},
+                                        static_cast<std::int32_t>(original)});
+    experiment.datasets.push_back(std::move(data));
+    add_trials(experiment, static_cast<std::uint32_t>(experiment.datasets.size() - 1), evaluation,
+               [&]() -> const Indices& { return groups; });
   }
 }
 
@@ -165,6 +223,26 @@ void Experiment::keep_trials(const std::function<bool(const Manifest::Trial&)>& 
   cell_costs = take(cell_costs, kept);
 }
 
+Manifest::Data describe_data(const Dataset& data) {
+  const SequenceSet& sequences = data.records.sequences.set();
+  Manifest::Data described{data.name,
+                           data.checksum(),
+                           data.class_names,
+                           data.positive,
+                           sequences.ids,
+                           data.labels,
+                           static_cast<std::uint32_t>(data.training_count)};
+  for (std::size_t record = 0; data.has_sequences() && record < data.size(); ++record) {
+    const Bases bases = sequences[record];
+    const auto strong =
+        std::ranges::count_if(bases, [](std::uint8_t base) { return base == 1 || base == 2; });
+    const auto known = std::ranges::count_if(bases, [](std::uint8_t base) { return !is_ambiguous(base); });
+    described.lengths.push_back(static_cast<std::uint32_t>(bases.size()));
+    described.gc_shares.push_back(static_cast<double>(strong) / std::max(static_cast<double>(known), 1.0));
+  }
+  return described;
+}
+
 Experiment prepare_experiment(Job job, const std::filesystem::path& data_folder) {
   Experiment experiment;
   experiment.job = std::move(job);
@@ -183,12 +261,11 @@ Experiment prepare_experiment(Job job, const std::filesystem::path& data_folder)
       throw source.error("every record of data set '{}' has the label '{}'. It takes two classes.", data.name,
                          data.class_names[0]);
     }
-    manifest.data.push_back({data.name, data.checksum(), data.class_names, data.positive,
-                             data.records.sequences.set().ids, data.labels});
-    for (std::uint32_t evaluation = 0; evaluation < experiment.job.evaluations.size(); ++evaluation) {
-      add_evaluation(experiment, static_cast<std::uint32_t>(manifest.data.size() - 1), evaluation);
-    }
+    manifest.data.push_back(describe_data(data));
+    add_evaluations(experiment, static_cast<std::uint32_t>(manifest.data.size() - 1));
   }
+  for (std::size_t protocol = 0, count = manifest.protocols.size(); protocol < count; ++protocol)
+    add_permutations(experiment, protocol);
   double folds = 0;
   for (const Manifest::Trial& trial : manifest.trials) {
     const auto& test_rows = manifest.protocol_of(trial).test_rows;

@@ -28,9 +28,9 @@ struct Experiment {
   };
 
   Job job;
-  std::vector<Dataset> datasets;
-  Manifest manifest;                              ///< Its pipelines are the job's, in the same order.
-  std::vector<Protocol> protocols;                ///< Beside the manifest's.
+  std::vector<Dataset> datasets;    ///< Beside the manifest's: the job's, and then any with shuffled labels.
+  Manifest manifest;                ///< Its pipelines are the job's, in the same order.
+  std::vector<Protocol> protocols;  ///< Beside the manifest's.
   std::vector<std::vector<CellCost>> cell_costs;  ///< For each trial.
   std::vector<std::string> notes;                 ///< For the user, before the run starts.
 
@@ -46,6 +46,8 @@ struct Experiment {
     serialize_fields(archive, job, datasets, manifest, protocols, cell_costs);
   }
 };
+
+Manifest::Data describe_data(const Dataset& data);
 
 /// Throws InputError for anything wrong with the data, or with running the job on it.
 Experiment prepare_experiment(Job job, const std::filesystem::path& data_folder);

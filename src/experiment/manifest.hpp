@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/serialization/version.hpp>
 #include <unordered_map>
 
 #include "experiment/job/sweeps.hpp"
@@ -18,9 +19,16 @@ struct Manifest {
     std::uint32_t positive = 0;
     std::vector<std::string> ids;
     Indices labels;
+    std::uint32_t training_count = 0;  ///< Records before the test set. Zero in stores from 0.1.
+    Indices lengths{};                 ///< For the controls. Empty for a table of numbers.
+    std::vector<double> gc_shares{};
+    std::int32_t shuffle_of = -1;  ///< For a permutation test: the data set whose labels these are.
 
-    void serialize(auto& archive, unsigned /*version*/) {
+    [[nodiscard]] bool is_shuffled() const { return shuffle_of >= 0; }
+
+    void serialize(auto& archive, unsigned version) {
       serialize_fields(archive, name, checksum, class_names, positive, ids, labels);
+      if (version >= 1) serialize_fields(archive, training_count, lengths, gc_shares, shuffle_of);
     }
   };
 
@@ -35,6 +43,11 @@ struct Manifest {
 
     /// Whether metrics come from a repeat's predictions taken together, because its folds are too small.
     [[nodiscard]] bool is_pooled() const { return scheme == "jackknife"; }
+
+    /// Whether there is one prediction for each record and no spread over folds to judge it by.
+    [[nodiscard]] bool is_single_pass() const {
+      return is_pooled() || scheme == "test_set" || (scheme == "holdout" && test_rows.size() == 1);
+    }
 
     void serialize(auto& archive, unsigned /*version*/) {
       serialize_fields(archive, data, evaluation, scheme, metric, groups, test_rows);
@@ -85,7 +98,8 @@ struct Manifest {
   [[nodiscard]] const Data& data_of(const Trial& trial) const { return data[protocol_of(trial).data]; }
 
   [[nodiscard]] bool keeps_scores(const Trial& trial, std::size_t repeat) const {
-    return keeps_every_repeat || repeat == 0 || protocol_of(trial).is_pooled();
+    return protocol_of(trial).is_pooled() ||
+           ((keeps_every_repeat || repeat == 0) && !data_of(trial).is_shuffled());
   }
 
   /// The identity of a fold's result.
@@ -124,3 +138,5 @@ struct Manifest {
 };
 
 }  // namespace seqsweep
+
+BOOST_CLASS_VERSION(seqsweep::Manifest::Data, 1)

@@ -41,28 +41,24 @@ double correlation(double covariance, double true_spread, double predicted_sprea
   return predicted_spread > 0 ? covariance / std::sqrt(true_spread * predicted_spread) : 0;
 }
 
-/// One class against the rest.
-struct Counts {
-  double hits = 0;
-  double actual = 0;
-  double predicted = 0;
-
-  [[nodiscard]] Figures figures(double rows) const {
-    const double rejections = rows - actual - predicted + hits;
-    const double recall = ratio(hits, actual);
-    const double rejection_rate = ratio(rejections, rows - actual);
-    return {ratio(hits + rejections, rows),
-            (recall + rejection_rate) / 2,
-            recall,
-            rejection_rate,
-            ratio(hits, predicted),
-            ratio(2 * hits, actual + predicted),
-            correlation(hits * rows - actual * predicted, actual * (rows - actual),
-                        predicted * (rows - predicted)),
-            kUndefined,
-            kUndefined};
-  }
-};
+Figures class_figures(const ClassTally& tally, double rows) {
+  const double hits = tally.hits;
+  const double actual = tally.actual;
+  const double predicted = tally.predicted;
+  const double rejections = rows - actual - predicted + hits;
+  const double recall = ratio(hits, actual);
+  const double rejection_rate = ratio(rejections, rows - actual);
+  return {
+      ratio(hits + rejections, rows),
+      (recall + rejection_rate) / 2,
+      recall,
+      rejection_rate,
+      ratio(hits, predicted),
+      ratio(2 * hits, actual + predicted),
+      correlation(hits * rows - actual * predicted, actual * (rows - actual), predicted * (rows - predicted)),
+      ratio(tally.areas.ordered_pairs, tally.areas.hits * tally.areas.misses),
+      ratio(tally.areas.precisions, tally.areas.hits)};
+}
 
 /// Calls `visit(score, hits, predicted)` after each run of equal scores, from the highest down.
 void sweep_scores(IndexSpan labels, std::uint32_t label, auto score_of, auto visit) {
@@ -77,24 +73,7 @@ void sweep_scores(IndexSpan labels, std::uint32_t label, auto score_of, auto vis
   }
 }
 
-void add_ranking_figures(IndexSpan labels, const Scores& scores, std::uint32_t label, Figures& figures) {
-  double hits_before = 0;
-  double misses_before = 0;
-  double area = 0;
-  double precisions = 0;
-  sweep_scores(
-      labels, label, [&](std::size_t row) { return scores[row][label]; },
-      [&](double /*score*/, double hits, double predicted) {
-        area += (predicted - hits - misses_before) * (hits + hits_before) / 2;
-        precisions += (hits - hits_before) * hits / predicted;
-        hits_before = hits;
-        misses_before = predicted - hits;
-      });
-  figures[auroc] = ratio(area, hits_before * misses_before);
-  figures[auprc] = ratio(precisions, hits_before);
-}
-
-Figures overall_figures(std::span<const Counts> counts, std::span<const Figures> by_class, double rows) {
+Figures overall_figures(std::span<const ClassTally> counts, std::span<const Figures> by_class, double rows) {
   Figures overall{};
   double hits = 0;
   double agreement_by_chance = 0;
@@ -133,19 +112,39 @@ std::size_t metric_index(const std::string& name, const std::vector<std::string>
                    suggest(name, name.find(':') == std::string::npos ? metric_names({}) : names));
 }
 
+MetricParts parts_of_metric(std::size_t metric) {
+  if (metric <= kFeatureCountMetric)
+    return {metric < kFeatureCountMetric ? kNames.at(metric) : "n_features", {}};
+  metric -= kFeatureCountMetric + 1;
+  return {kNames.at(metric % kNames.size()), metric / kNames.size()};
+}
+
+std::vector<CurvePoint> ranking_curve(IndexSpan labels, const Scores& scores, std::uint32_t label) {
+  std::vector<CurvePoint> points;
+  sweep_scores(
+      labels, label, [&](std::size_t row) { return scores[row][label]; },
+      [&](double /*score*/, double hits, double predicted) { points.push_back({hits, predicted - hits}); });
+  return points;
+}
+
 std::vector<double> compute_metrics(IndexSpan labels, const Prediction& prediction, std::uint32_t positive,
                                     double feature_count) {
-  const auto rows = static_cast<double>(labels.size());
-  std::vector<Counts> counts(prediction.scores.classes);
-  for (std::size_t row = 0; row < labels.size(); ++row) {
-    ++counts[labels[row]].actual;
-    ++counts[prediction.classes[row]].predicted;
-    counts[labels[row]].hits += labels[row] == prediction.classes[row] ? 1 : 0;
+  std::vector<ClassTally> tallies(prediction.scores.classes);
+  for (std::size_t row = 0; row < labels.size(); ++row)
+    count_outcome(tallies, labels[row], prediction.classes[row], 1);
+  for (std::uint32_t label = 0; label < tallies.size(); ++label) {
+    for (const CurvePoint& point : ranking_curve(labels, prediction.scores, label))
+      tallies[label].areas.add(point);
   }
+  return metrics_of(tallies, positive, feature_count);
+}
+
+std::vector<double> metrics_of(std::span<const ClassTally> counts, std::uint32_t positive,
+                               double feature_count) {
+  double rows = 0;
+  for (const ClassTally& tally : counts) rows += tally.actual;
   std::vector<Figures> by_class;
-  for (std::uint32_t label = 0; label < counts.size(); ++label) {
-    add_ranking_figures(labels, prediction.scores, label, by_class.emplace_back(counts[label].figures(rows)));
-  }
+  for (const ClassTally& tally : counts) by_class.push_back(class_figures(tally, rows));
   const Figures overall = counts.size() == 2 ? by_class[positive] : overall_figures(counts, by_class, rows);
   std::vector<double> metrics(overall.begin(), overall.end());
   metrics.push_back(feature_count);
@@ -169,10 +168,10 @@ double best_threshold(IndexSpan labels, std::span<const double> scores, std::uin
       labels, positive, [&](std::size_t row) { return scores[row]; },
       [&](double score, double hits, double predicted) {
         if (last_value > best) std::tie(best, threshold) = std::pair(last_value, (last_score + score) / 2);
-        const Counts counts = is_of_negative
-                                  ? Counts{rows - actual - predicted + hits, rows - actual, rows - predicted}
-                                  : Counts{hits, actual, predicted};
-        last_value = counts.figures(rows)[metric];
+        const ClassTally counts =
+            is_of_negative ? ClassTally{rows - actual - predicted + hits, rows - actual, rows - predicted}
+                           : ClassTally{hits, actual, predicted};
+        last_value = class_figures(counts, rows)[metric];
         last_score = score;
       });
   return threshold;

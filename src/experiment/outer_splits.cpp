@@ -4,10 +4,15 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "data/groups.hpp"
 #include "seqsweep/splitter.hpp"
 
 namespace seqsweep {
 namespace {
+
+constexpr std::string_view kGroupAdvice =
+    " `seqsweep audit JOB --records` lists the groups. If records are alike only by an adapter or a primer, "
+    "trim it or set group = \"identical\".";
 
 void require_class_sizes(const Dataset& data, const Indices& groups, std::size_t needed,
                          std::string_view purpose) {
@@ -21,33 +26,26 @@ void require_class_sizes(const Dataset& data, const Indices& groups, std::size_t
     const std::size_t distinct = records - std::ranges::unique(members).size();
     if (distinct >= needed) continue;
     throw InputError(
-        "class '{}' has {} training record{}{}, too few for {}. Add records, {}or leave the class out.",
+        "class '{}' has {} training record{}{}, too few for {}. Add records, {}or leave the class out.{}",
         data.class_names[label], records, records == 1 ? "" : "s",
         distinct < records ? fmt::format(" in {} group(s) that must stay together", distinct) : "", purpose,
-        needed > 2 ? "use fewer folds, " : "");
+        needed > 2 ? "use fewer folds, " : "", records >= needed ? kGroupAdvice : "");
   }
-}
-
-template <class Key>
-std::vector<Indices> rows_by(std::size_t rows, auto key_of) {
-  std::map<Key, Indices> rows_of;
-  for (std::uint32_t row = 0; row < rows; ++row) rows_of[key_of(row)].push_back(row);
-  std::vector<Indices> folds;
-  folds.reserve(rows_of.size());
-  for (auto& entry : rows_of) folds.push_back(std::move(entry.second));
-  return folds;
 }
 
 std::vector<Indices> given_folds(const Dataset& data) {
   if (data.given_folds.empty()) throw InputError("scheme \"given\" needs a table with a 'fold' column.");
-  auto folds = rows_by<std::pair<double, std::string>>(data.training_count, [&](std::size_t row) {
+  std::map<std::pair<double, std::string>, Indices> rows_of;
+  for (std::uint32_t row = 0; row < data.training_count; ++row) {
     const std::string& fold = data.given_folds[row];
     if (fold.empty())
       throw InputError("{} has no fold. Give it one.", data.records.sequences.set().describe(row));
     const std::optional<double> number = parse_number(fold);
-    return std::pair(number.value_or(0), number ? "" : lower_case(fold));
-  });
-  if (folds.size() < 2) throw InputError("the 'fold' column has one value only. It takes two folds.");
+    rows_of[{number.value_or(0), number ? "" : lower_case(fold)}].push_back(row);
+  }
+  if (rows_of.size() < 2) throw InputError("the 'fold' column has one value only. It takes two folds.");
+  std::vector<Indices> folds;
+  for (auto& entry : rows_of) folds.push_back(std::move(entry.second));
   return folds;
 }
 
@@ -59,7 +57,9 @@ Indices independent_rows(const Dataset& data, const Indices& groups) {
       indices_where(data.size(), [&](std::size_t row) { return groups[row] >= data.training_count; });
   if (rows.empty())
     throw InputError(
-        "every test record is also in the training set. To test on them anyway, set group = \"none\".");
+        "every test record is also in the training set, or shares a group with one that is. To test on them "
+        "anyway, set group = \"none\".{}",
+        kGroupAdvice);
   return rows;
 }
 
@@ -79,8 +79,7 @@ std::vector<Indices> draw_test_rows(const Dataset& data, const Indices& groups, 
   }
   require_class_sizes(data, groups, 2, "both fitting and testing");
   if (evaluation.scheme == "given") return given_folds(data);
-  if (evaluation.scheme == "jackknife")
-    return rows_by<std::uint32_t>(labels.size(), [&](std::size_t row) { return groups[row]; });
+  if (evaluation.scheme == "jackknife") return rows_by_group(training_groups);
   return {deal_rows(labels, training_groups,
                     std::vector{1 - evaluation.test_fraction, evaluation.test_fraction}, seed)
               .back()};

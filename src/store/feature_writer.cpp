@@ -60,7 +60,9 @@ void write_features(const hdf5::Group& file, const Experiment& experiment) {
   const hdf5::Group matrices = file.create_group("features");
   std::set<std::pair<std::size_t, std::string>> written;
   for (const Manifest::Trial& trial : experiment.manifest.trials) {
-    if (!experiment.job.store_features || !trial.skipped.empty()) continue;
+    if (!experiment.job.store_features || !trial.skipped.empty() ||
+        experiment.manifest.data_of(trial).is_shuffled())
+      continue;
     const std::size_t data = experiment.manifest.protocol_of(trial).data;
     for (const Cell& cell : experiment.job.pipelines[trial.pipeline].cells) {
       for (const Value& encoder : Pipeline(cell.definition, {}).plain_encoders()) {

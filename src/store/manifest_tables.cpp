@@ -7,20 +7,31 @@ namespace {
 using tables::add_row;
 using tables::read_rows;
 
+/// Marks the stores that have the tables `composition` and `data_details`, which the first release lacks.
+constexpr const char* kRevisionAttribute = "seqsweep_revision";
+
 void write_data(const hdf5::Group& file, const Manifest& manifest) {
   tables::Data sets;
   tables::Classes classes;
   tables::Records records;
+  tables::Composition composition;
+  tables::DataDetails details;
   for (std::size_t index = 0; index < manifest.data.size(); ++index) {
     const Manifest::Data& data = manifest.data[index];
     add_row(sets, data.name, data.checksum.hex(), data.positive);
     for (const std::string& name : data.class_names) add_row(classes, index, name);
     for (std::size_t row = 0; row < data.ids.size(); ++row)
       add_row(records, index, data.ids[row], data.labels[row]);
+    for (std::size_t row = 0; row < data.lengths.size(); ++row)
+      add_row(composition, index, data.lengths[row], data.gc_shares[row]);
+    add_row(details, data.training_count, data.shuffle_of);
   }
   tables::write(file, std::move(sets));
   tables::write(file, std::move(classes));
   tables::write(file, std::move(records));
+  tables::write(file, std::move(composition));
+  tables::write(file, std::move(details));
+  file.set_attribute(kRevisionAttribute, std::int64_t{1});
 }
 
 void read_data(const hdf5::Group& file, Manifest& manifest) {
@@ -32,6 +43,16 @@ void read_data(const hdf5::Group& file, Manifest& manifest) {
   read_rows<tables::Records>(file, [&](auto data, auto& id, auto label) {
     manifest.data.at(data).ids.push_back(std::move(id));
     manifest.data[data].labels.push_back(label);
+  });
+  if (!file.has_attribute(kRevisionAttribute)) return;
+  read_rows<tables::Composition>(file, [&](auto data, auto length, auto gc) {
+    manifest.data.at(data).lengths.push_back(length);
+    manifest.data[data].gc_shares.push_back(gc);
+  });
+  std::size_t index = 0;
+  read_rows<tables::DataDetails>(file, [&](auto training_count, auto shuffle_of) {
+    manifest.data.at(index).training_count = training_count;
+    manifest.data[index++].shuffle_of = shuffle_of;
   });
 }
 

@@ -54,6 +54,18 @@ struct Records {
   SEQSWEEP_TABLE("records", data, id, label)
 };
 
+struct Composition {
+  Indices data, length;
+  Numbers gc;
+  SEQSWEEP_TABLE("composition", data, length, gc)
+};
+
+struct DataDetails {
+  Indices training_count;
+  Signed shuffle_of;
+  SEQSWEEP_TABLE("data_details", training_count, shuffle_of)
+};
+
 struct Evaluations {
   Indices data;
   Texts name, scheme, metric;

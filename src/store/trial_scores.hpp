@@ -19,6 +19,16 @@ struct TrialScores {
   std::size_t pending = 0;
 };
 
+/// The predictions of a repeat's folds, end to end.
+struct PooledRepeat {
+  Indices rows;
+  Indices labels;
+  Prediction prediction;
+};
+
+/// Empty unless every fold of the repeat has its predictions.
+PooledRepeat pool_repeat(const Results& results, const Manifest::Trial& trial, std::uint32_t repeat);
+
 TrialScores trial_scores(const Results& results, const Manifest::Trial& trial);
 
 }  // namespace seqsweep

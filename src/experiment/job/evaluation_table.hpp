@@ -14,6 +14,7 @@ struct Evaluation {
   std::size_t repeats = 1;
   std::vector<std::string> group_rules;
   std::size_t inner_folds = 0;
+  std::size_t permutations = 0;
   std::string metric;
   Value data;  ///< Names or patterns of what it applies to.
   Value pipelines;
@@ -22,7 +23,7 @@ struct Evaluation {
 
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_fields(archive, name, origin, scheme, folds, test_fraction, repeats, group_rules, inner_folds,
-                     metric, data, pipelines, skip_incompatible, resolved);
+                     permutations, metric, data, pipelines, skip_incompatible, resolved);
   }
 };
 
