@@ -14,7 +14,10 @@ namespace {
 class Exporter {
  public:
   Exporter(const Results& results, const std::function<void(std::string_view)>& write)
-      : results_(results), manifest_(results.manifest), write_(write) {}
+      : results_(results), manifest_(results.manifest), write_(write), true_trials_(manifest_.trials) {
+    std::erase_if(true_trials_,
+                  [&](const Manifest::Trial& trial) { return manifest_.data_of(trial).is_shuffled(); });
+  }
 
   void predictions() {
     std::vector<std::string> classes;
@@ -48,6 +51,7 @@ class Exporter {
     end_row();
     for (const Manifest::Protocol& protocol : manifest_.protocols) {
       const Manifest::Data& data = manifest_.data[protocol.data];
+      if (data.is_shuffled()) continue;
       for (std::size_t repeat = 0; repeat < protocol.test_rows.size(); ++repeat) {
         for (std::size_t fold = 0; fold < protocol.test_rows[repeat].size(); ++fold) {
           for (const std::uint32_t row : protocol.test_rows[repeat][fold]) {
@@ -61,7 +65,7 @@ class Exporter {
 
   void scores() {
     header("metric,value");
-    for (const Manifest::Trial& trial : manifest_.trials) {
+    for (const Manifest::Trial& trial : true_trials_) {
       const std::vector<std::string> names = metric_names(manifest_.data_of(trial).class_names);
       for (const ScoredUnit& unit : trial_scores(results_, trial).units) {
         for (std::size_t metric = 0; metric < names.size(); ++metric) {
@@ -160,7 +164,7 @@ class Exporter {
 
   template <class Visit>
   void for_each_result(Visit visit) const {
-    for (const Manifest::Trial& trial : manifest_.trials) {
+    for (const Manifest::Trial& trial : true_trials_) {
       manifest_.for_each_fold(trial, [&](std::uint32_t repeat, std::uint32_t fold) {
         if (const FoldResult* result = results_.fold(trial, repeat, fold))
           visit(Place{trial, repeat, fold}, *result);
@@ -172,7 +176,7 @@ class Exporter {
   void for_each_selection(std::string_view own_columns, Visit visit) {
     begin_header(own_columns, "selector");
     end_row();
-    for (const Manifest::Trial& trial : manifest_.trials) {
+    for (const Manifest::Trial& trial : true_trials_) {
       for (const SelectionSummary& summary : summarize_selections(results_, trial)) visit(trial, summary);
     }
   }
@@ -216,6 +220,7 @@ class Exporter {
   const Results& results_;
   const Manifest& manifest_;
   const std::function<void(std::string_view)>& write_;
+  std::vector<Manifest::Trial> true_trials_;  // Without those of a permutation test.
   CsvText csv_;
   std::string_view last_cell_;  // Of the column that marks optimistic rows, where there are any.
 };

@@ -1,41 +1,31 @@
 #include "analysis/summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
-#include "analysis/statistics.hpp"
+#include "analysis/estimates.hpp"
+#include "analysis/permutation_test.hpp"
 
 namespace seqsweep {
 namespace {
 
-double test_to_training(const ScoredTrial& trial) {
-  const std::vector<Indices>& folds = trial.protocol->test_rows.front();
-  if (folds.size() > 1) return 1 / static_cast<double>(folds.size() - 1);
-  return static_cast<double>(folds.front().size()) /
-         static_cast<double>(trial.data->labels.size() - folds.front().size());
-}
-
 /// Mean, spread and interval, or what stands in their way.
-std::array<TableCell, 4> figure(const ScoredTrial& trial, const std::string& metric) {
-  const std::optional<std::size_t> index = trial.find_metric(metric);
-  const std::string obstacle = index ? trial.obstacle() : "n/a";
-  if (!index || !obstacle.empty()) return {obstacle};
-  std::vector<double> values;
-  for (const ScoredUnit& unit : trial.scores.units) values.push_back(unit.metrics.at(*index));
-  const MeanEstimate estimate = estimate_mean(values, test_to_training(trial));
-  if (values.size() == 1) return {estimate.mean};
-  // Repeats of one fixed split differ only by their seeds, which says nothing of other data.
-  if (trial.protocol->is_pooled() || trial.protocol->scheme == "test_set")
-    return {estimate.mean, estimate.sd};
-  return {estimate.mean, estimate.sd, estimate.low, estimate.high};
+std::array<TableCell, 4> cells_of(const ScoredTrial& trial, const std::string& metric,
+                                  const MeanEstimate& estimate) {
+  const std::string obstacle = trial.find_metric(metric) ? trial.obstacle() : "n/a";
+  if (!obstacle.empty()) return {obstacle};
+  const auto unless_missing = [&](double value) {
+    return std::isnan(value) && !std::isnan(estimate.mean) ? TableCell() : value;
+  };
+  return {estimate.mean, trial.scores.units.size() > 1 ? estimate.sd : TableCell(),
+          unless_missing(estimate.low), unless_missing(estimate.high)};
 }
 
-TableCell published_figure(const ScoredTrial& trial, const std::string& metric) {
-  for (const auto& [name, value] : trial.pipeline->published) {
-    if (name == metric) return value;
-  }
-  return {};
+/// Spares the bootstrap, for tables that show no interval.
+std::array<TableCell, 4> figure(const ScoredTrial& trial, const std::string& metric) {
+  return cells_of(trial, metric, estimate_over_folds(trial, metric));
 }
 
 bool varies(const ScoredTrials& scored, const std::string& key) {
@@ -74,6 +64,13 @@ std::vector<std::string> row_keys(const ScoredTrials& scored, const std::string&
 
 }  // namespace
 
+TableCell published_figure(const ScoredTrial& trial, const std::string& metric) {
+  for (const auto& [name, value] : trial.pipeline->published) {
+    if (name == metric) return value;
+  }
+  return {};
+}
+
 Table list_metrics(const ScoredTrials& scored, const std::vector<std::string>& metrics) {
   Table table{{"data", "evaluation", "pipeline", "fit_on", "metric", "mean", "sd", "ci_low", "ci_high", "n"},
               {},
@@ -83,10 +80,12 @@ Table list_metrics(const ScoredTrials& scored, const std::vector<std::string>& m
   for (const std::string& key : factors)
     table.header.push_back(std::ranges::count(table.header, key) > 0 ? "each:" + key : key);
   for (const ScoredTrial& trial : scored.trials()) {
-    for (const std::string& metric : metrics) {
+    const std::vector<MeanEstimate> estimates = estimate_metrics(trial, metrics);
+    for (std::size_t i = 0; i < metrics.size(); ++i) {
+      const std::string& metric = metrics[i];
       std::vector<TableCell> row{trial.data->name, trial.protocol->evaluation, trial.name,
                                  trial.pipeline->fit_on, metric};
-      std::ranges::copy(figure(trial, metric), std::back_inserter(row));
+      std::ranges::copy(cells_of(trial, metric, estimates[i]), std::back_inserter(row));
       row.push_back(count_cell(trial.scores.units.size()));
       std::ranges::copy(values_of(trial, factors), std::back_inserter(row));
       table.rows.push_back(std::move(row));
@@ -116,6 +115,9 @@ Table overview(const ScoredTrials& scored) {
     if (metric == "accuracy") table.header.emplace_back("sd");
     if (published.contains(metric)) table.header.emplace_back("published");
   }
+  const bool has_permutations =
+      std::ranges::any_of(scored.trials(), [](const ScoredTrial& trial) { return !trial.shuffled.empty(); });
+  if (has_permutations) table.header.emplace_back("p_permutation");
   for (const ScoredTrial& trial : scored.trials()) {
     std::vector<TableCell>& row = table.rows.emplace_back();
     std::ranges::copy(values_of(trial, keys), std::back_inserter(row));
@@ -124,6 +126,10 @@ Table overview(const ScoredTrials& scored) {
       std::copy_n(figure(trial, metric).begin(), metric == "accuracy" ? 2 : 1, std::back_inserter(row));
       if (published.contains(metric)) row.push_back(published_figure(trial, metric));
     }
+    if (!has_permutations) continue;
+    row.push_back(trial.shuffled.empty()
+                      ? TableCell()
+                      : permutation_test(trial, trial.protocol->metric, Alternative::greater).p);
   }
   return table;
 }

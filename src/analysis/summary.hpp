@@ -5,6 +5,9 @@
 
 namespace seqsweep {
 
+/// Empty unless the job lists one.
+TableCell published_figure(const ScoredTrial& trial, const std::string& metric);
+
 /// A row for each trial and metric, with spread and interval.
 Table list_metrics(const ScoredTrials& scored, const std::vector<std::string>& metrics);
 

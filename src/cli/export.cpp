@@ -1,5 +1,6 @@
 #include "analysis/export.hpp"
 
+#include "analysis/controls.hpp"
 #include "cli/command.hpp"
 #include "store/store.hpp"
 
@@ -9,11 +10,13 @@ namespace {
 struct Arguments {
   std::string store;
   std::string what;
+  bool controls = false;
   std::string format;
 };
 
 int export_csv(const Arguments& arguments) {
-  const Results results = load_results(arguments.store);
+  Results results = load_results(arguments.store);
+  if (arguments.controls) results = control_results(results.manifest);
   export_table(results, arguments.what, print);
   const Results::FoldCounts folds = results.count_folds();
   if (folds.pending + folds.failed > 0)
@@ -30,6 +33,7 @@ Command export_command() {
           "export results/quickstart.h5 predictions > predictions.csv",
           {{"STORE", &arguments->store, "The store"},
            {"WHAT", &arguments->what, fmt::format("One of: {}", fmt::join(export_kinds(), ", "))},
+           {"--controls", &arguments->controls, "Of the controls instead of the pipelines"},
            {"--format", &arguments->format, "Exports are always CSV", {"csv"}}},
           [arguments] { return export_csv(*arguments); }};
 }

@@ -12,6 +12,7 @@ struct Arguments {
   std::string rows;
   std::string columns;
   std::vector<std::string> conditions;
+  bool controls = false;
   std::string format;
 };
 
@@ -31,7 +32,9 @@ Table summarize(const ScoredTrials& scored, const Arguments& arguments) {
 }
 
 int show_summary(const Arguments& arguments) {
-  ScoredTrials scored;
+  const bool is_overview =
+      arguments.metrics.empty() && arguments.rows.empty() && !is_for_programs(arguments.format);
+  ScoredTrials scored(arguments.controls || is_overview);
   for (const std::string& store : arguments.stores) scored.load(store);
   for (const std::string& condition : arguments.conditions) scored.keep_where(condition);
   for (const std::string& metric : arguments.metrics) scored.require_metric(metric);
@@ -52,6 +55,7 @@ Command summary_command() {
        {"--rows", &arguments->rows, "Pivot by data, evaluation, pipeline, fit_on or a key of `each`"},
        {"--columns", &arguments->columns, "The pivot's other key"},
        {"--where", &arguments->conditions, "Keep rows where KEY=VALUE; may be repeated"},
+       {"--controls", &arguments->controls, "Add the controls, which only the overview shows unasked"},
        format_option(arguments->format)},
       [arguments] { return show_summary(*arguments); }};
 }
