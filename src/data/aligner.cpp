@@ -44,6 +44,12 @@ std::size_t Aligner::needed_length(std::size_t a, std::size_t b) const {
   return std::max(kShortestMatch, static_cast<std::size_t>(std::ceil(rule_.coverage * shorter)));
 }
 
+bool Aligner::has_room(StrandPlace a, StrandPlace b) const {
+  const std::size_t ahead =
+      std::min(strands_[a.strand].size() - a.offset, strands_[b.strand].size() - b.offset);
+  return std::min(a.offset, b.offset) + ahead >= needed_length(a.strand, b.strand);
+}
+
 void Aligner::extend(auto a, auto b, int most_differences, Reach& reach) {
   reach.lengths.clear();
   front_.assign(2 * most_differences + 3, kUnreached);
@@ -72,9 +78,8 @@ void Aligner::extend(auto a, auto b, int most_differences, Reach& reach) {
 
 bool Aligner::matches(StrandPlace a, StrandPlace b) {
   const auto needed = static_cast<int>(needed_length(a.strand, b.strand));
-  const auto allowed = [&](int length) { return static_cast<int>((1 - rule_.identity) * length + 1e-6); };
   // A much longer match nearly always holds one of the needed length.
-  const int most_differences = allowed(needed + needed / 4) + 1;
+  const int most_differences = allowed_differences(needed + needed / 4) + 1;
   best_score_ = 0;
   extend(Ray<1>(strands_[a.strand], a.offset), Ray<1>(strands_[b.strand], b.offset), most_differences,
          right_);
@@ -88,7 +93,7 @@ bool Aligner::matches(StrandPlace a, StrandPlace b) {
     for (std::size_t right = 0; right < right_.lengths.size(); ++right) {
       const int length = left_.lengths[left] + right_.lengths[right];
       const auto differences = static_cast<int>(left + right);
-      if (length >= needed && differences <= allowed(length) &&
+      if (length >= needed && differences <= allowed_differences(length) &&
           left_.novel_bases[left] + right_.novel_bases[right] >= novel_bases_needed(differences)) {
         return true;
       }

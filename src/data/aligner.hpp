@@ -18,6 +18,13 @@ class Aligner {
   /// The least length of a match between two strands.
   [[nodiscard]] std::size_t needed_length(std::size_t a, std::size_t b) const;
 
+  [[nodiscard]] int allowed_differences(int length) const {
+    return static_cast<int>((1 - rule_.identity) * length + 1e-6);
+  }
+
+  /// Whether the strands overlap far enough for a match through these places. It reads no base.
+  [[nodiscard]] bool has_room(StrandPlace a, StrandPlace b) const;
+
   bool matches(StrandPlace a, StrandPlace b);
 
  private:

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <unordered_set>
+#include <utility>
 
 #include "data/aligner.hpp"
 
@@ -22,15 +23,22 @@ constexpr std::array<std::uint32_t, 4> kPatterns{0b111111111111111, 0b1101111011
 constexpr std::size_t kNeighbours = 16;
 
 struct Seeded {
-  std::uint64_t word;
+  std::uint64_t window;  // The pattern's whole span, at two bits a base.
   StrandPlace place;
 };
+
+/// A pattern at two bits a base.
+std::uint64_t mask_of(std::uint32_t pattern) {
+  std::uint64_t mask = 0;
+  for (std::uint32_t bit = 0; bit < 32; ++bit) mask |= std::uint64_t{pattern >> bit & 1} * 3 << 2 * bit;
+  return mask;
+}
 
 /// Calls `visit` for each place where the pattern fits, except in repeats and over ambiguous bases.
 void for_each_seed(const Strands& strands, std::uint32_t pattern, auto visit) {
   const auto span = static_cast<std::uint32_t>(std::bit_width(pattern));
-  std::uint64_t mask = 0;
-  for (std::uint32_t bit = 0; bit < span; ++bit) mask |= std::uint64_t{pattern >> bit & 1} * 3 << 2 * bit;
+  const std::uint32_t in_span = (1U << span) - 1;
+  const std::uint64_t whole = mask_of(in_span);
   for (std::uint32_t strand = 0; strand < strands.size(); ++strand) {
     const Bases bases = strands[strand];
     const auto novelty = strands.novelty(strand);
@@ -40,33 +48,47 @@ void for_each_seed(const Strands& strands, std::uint32_t pattern, auto visit) {
     for (std::uint32_t end = 0; end < bases.size(); ++end) {
       window = window << 2 | (bases[end] & 3);
       unknown = unknown << 1 | (is_ambiguous(bases[end]) ? 1 : 0);
-      novel = (novel << 1 | novelty[end]) & ((1U << span) - 1);
-      if ((unknown & pattern) == 0 && 3 * std::popcount(novel) >= static_cast<int>(span))
-        visit(Seeded{window & mask, {strand, end + 1 - span}});
+      novel = novel << 1 | novelty[end];
+      if ((unknown & pattern) == 0 && 3 * std::popcount(novel & in_span) >= static_cast<int>(span))
+        visit(Seeded{window & whole, {strand, end + 1 - span}});
     }
   }
 }
 
-/// Sorted by word. Most seeds occur once, and a first pass over a table of bits spares storing those.
-std::vector<Seeded> repeated_seeds(const Strands& strands, std::uint32_t pattern) {
-  const int bits = static_cast<int>(std::bit_width(strands.total_length() | 1024)) + 2;
-  const auto slot_of = [bits](const Seeded& seed) {
-    return (seed.word ^ seed.word >> 23) * 0x9e3779b97f4a7c15 >> (64 - bits);
-  };
-  // Each entry has 32 slots: its low half marks those seen, and its high half those seen again.
-  std::vector<std::uint64_t> seen(std::size_t{1} << (bits - 5));
-  for_each_seed(strands, pattern, [&](const Seeded& seed) {
-    const std::uint64_t slot = slot_of(seed);
-    const std::uint64_t bit = std::uint64_t{1} << slot % 32;
-    seen[slot / 32] |= bit | (seen[slot / 32] & bit) << 32;
-  });
-  std::vector<Seeded> seeds;
-  for_each_seed(strands, pattern, [&](const Seeded& seed) {
-    const std::uint64_t slot = slot_of(seed);
-    if ((seen[slot / 32] >> (32 + slot % 32) & 1) != 0) seeds.push_back(seed);
-  });
-  std::ranges::stable_sort(seeds, {}, &Seeded::word);
-  return seeds;
+/// Calls `visit(earlier, later)` for places with the same seed. They are first dealt into buckets that fit
+/// the cache, and for large data a share at a time, which bounds the memory.
+void for_each_shared_seed(const Strands& strands, std::uint32_t pattern, auto visit) {
+  const std::uint64_t mask = mask_of(pattern);
+  const auto hash_of = [mask](const Seeded& seed) { return (seed.window & mask) * 0x9e3779b97f4a7c15; };
+  const std::size_t shares = std::bit_ceil(std::min<std::size_t>(1 + (strands.total_length() >> 25), 8));
+  std::vector<std::vector<Seeded>> buckets(512);
+  Indices latest;
+  Indices previous;
+  for (std::size_t share = 0; share < shares; ++share) {
+    for_each_seed(strands, pattern, [&](const Seeded& seed) {
+      const std::uint64_t top = hash_of(seed) >> 52;
+      if ((top & (shares - 1)) == share) buckets[top / 8].push_back(seed);
+    });
+    for (std::vector<Seeded>& seeds : buckets) {
+      // Chains of seeds by hash, counted from 1.
+      latest.assign(std::bit_ceil(4 * seeds.size()), 0);
+      previous.assign(seeds.size() + 1, 0);
+      for (std::uint32_t i = 1; i <= seeds.size(); ++i) {
+        const Seeded& seed = seeds[i - 1];
+        std::uint32_t other = previous[i] =
+            std::exchange(latest[hash_of(seed) >> 26 & (latest.size() - 1)], i);
+        for (std::size_t tries = 0; other != 0 && tries < kNeighbours; other = previous[other], ++tries) {
+          if (((seeds[other - 1].window ^ seed.window) & mask) == 0) visit(seeds[other - 1], seed);
+        }
+      }
+      seeds.clear();
+    }
+  }
+}
+
+int count_mismatches(const Seeded& a, const Seeded& b) {
+  const std::uint64_t unlike = a.window ^ b.window;
+  return std::popcount((unlike | unlike >> 1) & 0x5555555555555555);
 }
 
 /// Long relatives that fall short of the rule share many seeds. A few on each diagonal are enough to try.
@@ -93,21 +115,23 @@ void find_matches(const SequenceSet& sequences, IndexSpan records, const MatchRu
   const Strands strands(sequences, long_enough);
   Aligner aligner(strands, rule);
   TriedPlaces tried;
+  const int most_mismatches = aligner.allowed_differences(kShortestMatch);
   for (const std::uint32_t pattern : kPatterns) {
-    const std::vector<Seeded> seeds = repeated_seeds(strands, pattern);
-    for (std::size_t i = 0; i < seeds.size(); ++i) {
-      for (std::size_t back = 1; back <= std::min(i, kNeighbours) && seeds[i - back].word == seeds[i].word;
-           ++back) {
-        const StrandPlace a = seeds[i - back].place;
-        const StrandPlace b = seeds[i].place;
-        const std::uint32_t first = long_enough[a.strand / 2];
-        const std::uint32_t second = long_enough[b.strand / 2];
-        if (first != second && hooks.is_wanted(first, second) &&
-            tried.is_new(a, b, aligner.needed_length(a.strand, b.strand)) && aligner.matches(a, b)) {
-          hooks.found(first, second);
-        }
+    for_each_shared_seed(strands, pattern, [&](const Seeded& earlier, const Seeded& later) {
+      const StrandPlace a = earlier.place;
+      const StrandPlace b = later.place;
+      // The unbroken pattern meets each pair on both strands, and one will do.
+      if (pattern == kPatterns.front() ? a.strand % 2 == 1
+                                       : count_mismatches(earlier, later) > most_mismatches)
+        return;
+      if (a.strand / 2 == b.strand / 2 || !aligner.has_room(a, b)) return;
+      const std::uint32_t first = long_enough[a.strand / 2];
+      const std::uint32_t second = long_enough[b.strand / 2];
+      if (hooks.is_wanted(first, second) && tried.is_new(a, b, aligner.needed_length(a.strand, b.strand)) &&
+          aligner.matches(a, b)) {
+        hooks.found(first, second);
       }
-    }
+    });
   }
 }
 

@@ -21,8 +21,8 @@ struct MatchHooks {
   std::function<void(std::uint32_t, std::uint32_t)> found;
 };
 
-/// Reports matching pairs among `records`, in time that is nearly linear in their bases. A large family
-/// gives enough pairs to connect it, and not all of them.
+/// Reports matching pairs among `records`, the earlier one first, in time that is nearly linear in their
+/// bases. A large family gives enough pairs to connect it, and not all of them.
 void find_matches(const SequenceSet& sequences, IndexSpan records, const MatchRule& rule,
                   const MatchHooks& hooks);
 
