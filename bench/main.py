@@ -12,6 +12,7 @@ import daal4py
 import embeddings
 import encoders
 import kernels
+import own_data
 import scaling
 import sp1
 import trees
@@ -36,6 +37,8 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "fasttext-levels": (embeddings.accuracy, "promoters"),
     "promoter-cnn": (convolutions.paper, "promoters"),
     "one-hot-cnn": (convolutions.one_hot, "core_promoters"),
+    "reading": (own_data.reading, "genomes"),
+    "scanning": (own_data.scanning, "genomes"),
     "records": (scaling.records, "core_promoters"),
 }
 

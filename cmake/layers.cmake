@@ -1,7 +1,8 @@
 add_library(seqsweep_options INTERFACE)
-target_include_directories(seqsweep_options INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-target_compile_options(seqsweep_options INTERFACE -Wall -Wextra -Wshadow -fno-math-errno
-                       $<$<BOOL:${SEQSWEEP_WARNINGS_AS_ERRORS}>:-Werror>)
+target_include_directories(seqsweep_options INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src>"
+                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_compile_features(seqsweep_options INTERFACE cxx_std_20)
+add_compile_options(-Wall -Wextra -Wshadow -fno-math-errno $<$<BOOL:${SEQSWEEP_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(seqsweep_options INTERFACE Boost::serialization fmt::fmt Threads::Threads)
 
 # The baseline runs on any x86 CPU since 2009. Wider kernels are chosen at run time. Kernels keep vectors
@@ -23,7 +24,9 @@ target_precompile_headers(seqsweep_precompiled PRIVATE <algorithm> <cmath> <file
 function(seqsweep_layer name)
   cmake_parse_arguments(LAYER "" "ABOVE" "USES" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main.cpp$")
   add_library(seqsweep_${name} STATIC ${sources})
+  set_property(GLOBAL APPEND PROPERTY SEQSWEEP_LAYERS seqsweep_${name})
   target_link_libraries(seqsweep_${name} PUBLIC seqsweep_options PRIVATE ${LAYER_USES})
   target_precompile_headers(seqsweep_${name} REUSE_FROM seqsweep_precompiled)
   if(LAYER_ABOVE)

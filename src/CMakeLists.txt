@@ -11,7 +11,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/report.cmake)
 write_report_page(${PROJECT_BINARY_DIR}/generated/report_page.cpp)
 target_sources(seqsweep_analysis PRIVATE ${PROJECT_BINARY_DIR}/generated/report_page.cpp)
 
-file(GLOB commands CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(seqsweep ${commands})
-target_link_libraries(seqsweep PRIVATE seqsweep_run seqsweep_analysis CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_precompile_headers(seqsweep REUSE_FROM seqsweep_precompiled)
+seqsweep_layer(cli ABOVE run USES seqsweep_analysis CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_target_properties(seqsweep_cli PROPERTIES EXPORT_NAME seqsweep)
+
+add_executable(seqsweep cli/main.cpp)
+target_link_libraries(seqsweep PRIVATE seqsweep_cli)

@@ -1,3 +1,10 @@
+# These two are here so that the linter knows how to read them. scripts/fuzz builds the first, with clang.
+add_executable(seqsweep_fuzz fuzz/fuzz.cpp)
+target_link_libraries(seqsweep_fuzz PRIVATE seqsweep_store)
+target_link_options(seqsweep_fuzz PRIVATE -fsanitize=fuzzer)
+add_executable(seqsweep_example ${PROJECT_SOURCE_DIR}/examples/encoder/longest_run.cpp)
+target_link_libraries(seqsweep_example PRIVATE seqsweep_cli)
+
 find_package(GTest CONFIG QUIET)
 find_package(rapidcheck CONFIG QUIET)
 if(NOT GTest_FOUND OR NOT rapidcheck_FOUND)

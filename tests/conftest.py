@@ -31,9 +31,11 @@ class Workspace:
         rows = [[*row, *rest] for row, *rest in zip(x.tolist(), y, *extra.values(), strict=True)]
         self.write("numbers.csv", "".join(",".join(map(str, row)) + "\n" for row in [header, *rows]))
 
-    def call(self, *arguments, status=0, launcher=()):
+    def call(self, *arguments, status=0, launcher=(), stdin=None):
         command = [*launcher, SEQSWEEP, *map(str, arguments)]
-        finished = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=300)
+        finished = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, timeout=300, input=stdin
+        )
         assert finished.returncode == status, finished.stderr
         return finished
 

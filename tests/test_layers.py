@@ -8,8 +8,9 @@ LAYERS = ["base", "numeric", "data", "methods", "experiment", "store", "run", "a
 PUBLIC = {
     "base": "cache checkpoint digest error fields indices parameters random serialization value",
     "numeric": "feature_matrix",
-    "data": "dataset records sequences splitter",
+    "data": "dataset joined_table records sequences splitter",
     "methods": "classifier encoder ensemble method model registry selector step",
+    "cli": "program",
 }
 LAYER_OF_PUBLIC = {f"seqsweep/{name}.hpp": layer for layer, names in PUBLIC.items() for name in names.split()}
 OWNERS = {r"hdf5\.h": "store", r"(boost/)?mpi\b": "run", r"hwy/": "numeric", r"Eigen/|cblas": "numeric"}

@@ -36,6 +36,12 @@ class Encoder : public Step {
   /// Columns for each position, if its columns go along the sequence.
   [[nodiscard]] virtual std::size_t channels() const { return 1; }
 
+  /// If its columns are counts of words: adds the function with these weights as one of the words.
+  virtual bool add_word_weights(std::span<const double> /*weights*/,
+                                std::vector<LinearTerms::Words>& /*words*/) const {
+    return false;
+  }
+
   /// Core-seconds for each base, roughly.
   [[nodiscard]] virtual double cost_per_base() const { return 3e-9; }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -69,6 +70,26 @@ struct Findings {
 /// Spells a column's name on demand, since a matrix may have millions.
 using ColumnNames = std::function<std::string(std::size_t column)>;
 
+/// A linear function of a record: of the features at some point in a pipeline, and of its words.
+struct LinearTerms {
+  struct Words {
+    std::size_t length = 0;
+    bool takes_shares = false;    ///< Otherwise counts.
+    std::vector<double> weights;  ///< For each word, in alphabetical order.
+  };
+
+  double offset = 0;
+  std::vector<double> columns;  ///< Weights. Those past the end are zero.
+  std::vector<Words> words{};
+};
+
+/// A model that sees its input only through some linear functions. Where these come down to word counts, a
+/// window that slides along a genome updates them in constant time.
+struct LinearForm {
+  std::vector<LinearTerms> functions;
+  std::function<Prediction(Scores values)> finish;  ///< It may refer to the model.
+};
+
 /// A fitted classifier. It is immutable, and serializes through a ModelPointer.
 class Model {
  public:
@@ -79,6 +100,7 @@ class Model {
     return Prediction::from(score(records));
   }
   virtual void describe(const ColumnNames& /*input*/, Findings& /*findings*/) const {}
+  [[nodiscard]] virtual std::optional<LinearForm> linear_form() const { return std::nullopt; }
 };
 
 /// A fitted encoder, scaler or selector. It is immutable, and serializes through a TransformPointer.
@@ -90,6 +112,9 @@ class Transform {
 
   /// Adds its findings, and names its output.
   virtual ColumnNames describe(const ColumnNames& input, Findings& /*findings*/) const { return input; }
+
+  /// Rewrites a function of its output as one of its input and the words. False where it is not linear.
+  virtual bool pull_back(LinearTerms& /*function*/) const { return false; }
 };
 
 using ModelPointer = std::shared_ptr<const Model>;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "seqsweep/feature_matrix.hpp"
-#include "seqsweep/sequences.hpp"
+#include "seqsweep/joined_table.hpp"
 
 namespace seqsweep {
 
@@ -9,14 +8,19 @@ namespace seqsweep {
 struct Records {
   Sequences sequences;
   FeatureMatrix features;  ///< The previous step's output; before any step, the data set's own table.
+  JoinedTables tables{};
 
   [[nodiscard]] std::size_t size() const { return sequences.size(); }
   [[nodiscard]] Records take_rows(IndexSpan rows) const {
-    return {sequences.take_rows(rows), features.take_rows(rows)};
+    return {sequences.take_rows(rows), features.take_rows(rows), tables};
   }
-  [[nodiscard]] Records with_features(FeatureMatrix other) const { return {sequences, std::move(other)}; }
+  [[nodiscard]] Records with_features(FeatureMatrix other) const {
+    return {sequences, std::move(other), tables};
+  }
 
-  void serialize(auto& archive, unsigned /*version*/) { serialize_fields(archive, sequences, features); }
+  void serialize(auto& archive, unsigned /*version*/) {
+    serialize_fields(archive, sequences, features, tables);
+  }
 };
 
 /// All that `fit` receives: the training rows, and no others.

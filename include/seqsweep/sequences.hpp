@@ -31,7 +31,8 @@ struct SequenceSet {
   std::vector<std::uint8_t> bases;
   std::vector<std::size_t> starts{0};
   std::vector<std::string> ids;
-  Digest fingerprint;  ///< Of the bases. Set by Sequences.
+  Digest fingerprint;              ///< Of the bases. Set by Sequences.
+  std::size_t records_before = 0;  ///< In the stream that this is a batch of.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
   [[nodiscard]] std::size_t bytes() const { return bases.size() + size() * sizeof(std::string); }
@@ -46,7 +47,7 @@ struct SequenceSet {
   [[nodiscard]] std::string describe(std::size_t record) const;
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_fields(archive, bases, starts, ids, fingerprint);
+    serialize_fields(archive, bases, starts, ids, fingerprint, records_before);
   }
 };
 

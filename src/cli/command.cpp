@@ -11,6 +11,11 @@ Command::Option format_option(std::string& format) {
   return {"--format", &format, "How to print the table", table_formats()};
 }
 
+Command::Option threads_option(unsigned& threads) {
+  return {"--threads", &threads,
+          "For each process; the default is every core alone, and one a rank under MPI"};
+}
+
 Command::Option data_folder_option(std::string& folder) {
   return {"--data-dir", &folder, "Where relative paths start; the default is the job's folder"};
 }

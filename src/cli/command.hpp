@@ -12,11 +12,11 @@ namespace seqsweep {
 
 enum ExitStatus : std::uint8_t { kComplete = 0, kFailure = 1, kBadInput = 2, kStoppedEarly = 75 };
 
-/// A subcommand, declared without the parser so that only main.cpp compiles it.
+/// A subcommand, declared without the parser so that only program.cpp compiles it.
 struct Command {
   struct Option {
     std::string name;  ///< "-o,--output", or "JOB" for a required positional.
-    std::variant<std::string*, std::vector<std::string>*, unsigned*, bool*> target;
+    std::variant<std::string*, std::vector<std::string>*, unsigned*, std::size_t*, bool*> target;
     std::string help;
     std::vector<std::string> choices{};
     bool is_optional = false;  ///< Of a positional.
@@ -39,9 +39,15 @@ Command export_command();
 Command report_command();
 Command audit_command();
 Command encode_command();
+Command init_command();
+Command train_command();
+Command predict_command();
+Command scan_command();
 Command methods_command();
+Command completion_command(const std::vector<Command>& commands);
 
 Command::Option format_option(std::string& format);
+Command::Option threads_option(unsigned& threads);
 Command::Option data_folder_option(std::string& folder);
 Command::Option override_option(std::vector<std::string>& overrides);
 

@@ -1,13 +1,10 @@
-#include <fstream>
-
 #include "analysis/csv.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
-#include "data/data_source.hpp"
-#include "experiment/job/job.hpp"
+#include "cli/output_file.hpp"
+#include "experiment/job_data.hpp"
 #include "seqsweep/cache.hpp"
 #include "store/feature_file.hpp"
-#include "store/store.hpp"
 
 namespace seqsweep {
 namespace {
@@ -26,15 +23,13 @@ struct Arguments {
   std::vector<std::string> overrides;
 };
 
-using Write = std::function<void(std::string_view)>;
-
-void write_when_long(std::string& text, const Write& write) {
+void write_when_long(std::string& text, OutputFile& output) {
   if (text.size() < kPieceBytes) return;
-  write(text);
+  output.write(text);
   text.clear();
 }
 
-void write_csv(EncodedData& encoded, const Write& write) {
+void write_csv(EncodedData& encoded, OutputFile& output) {
   const Dataset& data = encoded.data();
   CsvText csv;
   csv.add("id", "label");
@@ -47,9 +42,9 @@ void write_csv(EncodedData& encoded, const Write& write) {
     csv.add(data.records.sequences.set().ids[record], data.class_names[data.labels[record]]);
     for (const float value : values) csv.add(value);
     csv.end_row();
-    write_when_long(csv.text(), write);
+    write_when_long(csv.text(), output);
   }
-  write(csv.text());
+  output.write(csv.text());
 }
 
 /// Its labels must be numbers. Names become their places in order, with 1 for the positive class of two.
@@ -65,7 +60,7 @@ std::vector<std::string> libsvm_labels(const Dataset& data) {
   return labels;
 }
 
-void write_libsvm(EncodedData& encoded, const Write& write) {
+void write_libsvm(EncodedData& encoded, OutputFile& output) {
   const Dataset& data = encoded.data();
   const std::vector<std::string> labels = libsvm_labels(data);
   std::string text;
@@ -76,9 +71,9 @@ void write_libsvm(EncodedData& encoded, const Write& write) {
       fmt::format_to(std::back_inserter(text), " {}:{}", column + 1, value);
     });
     text += '\n';
-    write_when_long(text, write);
+    write_when_long(text, output);
   }
-  write(text);
+  output.write(text);
 }
 
 const Value& find_features(const Job& job, const std::string& name) {
@@ -98,15 +93,6 @@ const Value& find_features(const Job& job, const std::string& name) {
   return *features;
 }
 
-const Value& find_source(const Job& job, const std::string& name) {
-  std::vector<std::string> names;
-  for (const Value& source : job.data) {
-    if (names.emplace_back(source.at("name").text) == name || (name.empty() && job.data.size() == 1))
-      return source;
-  }
-  throw InputError("--data must name one of the job's data sets. {}", suggest(name, names));
-}
-
 std::string format_of(const Arguments& arguments) {
   if (!arguments.format.empty()) return arguments.format;
   const std::string extension = lower_case(fs::path(arguments.output).extension().string());
@@ -114,25 +100,15 @@ std::string format_of(const Arguments& arguments) {
   return extension == ".libsvm" || extension == ".svm" ? "libsvm" : "csv";
 }
 
-void write_file(const fs::path& path, const std::string& format, EncodedData& encoded) {
-  if (format == "hdf5") return write_feature_file(path, encoded);
-  std::ofstream file;
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  file.open(path, std::ios::binary);
-  (format == "csv" ? write_csv : write_libsvm)(encoded, [&](std::string_view text) { file << text; });
-  file.close();
-}
-
 int encode(const Arguments& arguments) {
   const std::string format = format_of(arguments);
   if (format == "hdf5" && arguments.output.empty())
     throw InputError("HDF5 cannot go to standard output. Give -o FILE.");
-  if (is_store(arguments.output))
-    throw InputError("'{}' holds the results of a run. Choose another file.", arguments.output);
+  OutputFile output(arguments.output, {arguments.job});
   const Job job = read_job(arguments.job, arguments.overrides);
   const Value& features = find_features(job, arguments.pipeline);
-  const Dataset data =
-      load_dataset(find_source(job, arguments.data), data_folder_for(arguments.job, arguments.data_folder));
+  const Dataset data = load_job_data(job, find_source(job, arguments.data),
+                                     data_folder_for(arguments.job, arguments.data_folder));
   set_cache_budget(0);
   EncodedData encoded(data, features, Seed{job.seed});
   if (encoded.was_fitted()) {
@@ -140,16 +116,12 @@ int encode(const Arguments& arguments) {
                "These features were fitted on all records outside the test set. Cross-validating on them is "
                "optimistic.\n");
   }
-  if (arguments.output.empty()) {
-    (format == "csv" ? write_csv : write_libsvm)(encoded, print);
-    return kComplete;
+  if (format == "hdf5") {
+    write_feature_file(output.path_being_written(), encoded);
+  } else {
+    (format == "csv" ? write_csv : write_libsvm)(encoded, output);
   }
-  try {
-    write_file(arguments.output, format, encoded);
-  } catch (const std::ios::failure&) {
-    throw std::system_error(errno, std::generic_category(),
-                            fmt::format("cannot write '{}'", arguments.output));
-  }
+  output.finish();
   return kComplete;
 }
 

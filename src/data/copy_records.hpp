@@ -12,7 +12,7 @@ inline Records copy_records(const Records& records, IndexSpan rows) {
     copy.bases.insert(copy.bases.end(), bases.begin(), bases.end());
     copy.end_record(records.sequences.set().ids[records.sequences.rows()[row]]);
   }
-  return {Sequences(std::move(copy)), records.features.take_rows(rows)};
+  return {Sequences(std::move(copy)), records.features.take_rows(rows), records.tables};
 }
 
 }  // namespace seqsweep

@@ -6,7 +6,6 @@
 #include "data/header_labels.hpp"
 #include "data/reduction.hpp"
 #include "data/table_reader.hpp"
-#include "data/text_file.hpp"
 
 namespace seqsweep {
 namespace {
@@ -119,14 +118,7 @@ class Loader {
     return (folder_ / file.text).lexically_normal();
   }
 
-  [[nodiscard]] std::string text_of(const Value& file) const {
-    if (!std::filesystem::exists(path_of(file))) {
-      throw file.error(
-          "there is no file '{}'. Relative paths start at the job file's folder, or at --data-dir.",
-          path_of(file));
-    }
-    return read_text(path_of(file));
-  }
+  [[nodiscard]] TextStream text_of(const Value& file) const { return TextStream(find_file(file, folder_)); }
 
   void read_files(const Value& source, std::optional<bool> testing) {
     const Value* classes = source.find("classes");
@@ -137,7 +129,8 @@ class Loader {
       };
       for (const Value& file : classes->items[i].as_items()) {
         const std::size_t before = collector_.size();
-        read_sequences(text_of(file), path_of(file), namer, collector_);
+        TextStream text = text_of(file);
+        read_sequences(text, namer, collector_);
         require_records(file, before);
       }
     }
@@ -145,33 +138,33 @@ class Loader {
 
   void read_labelled_file(const Value& source, std::optional<bool> testing) {
     const Value& file = source.at("file");
-    const std::string text = text_of(file);
+    TextStream text = text_of(file);
     const std::size_t before = collector_.size();
     if (const Value* rule = source.find("label")) {
-      if (!has_headers(text)) {
+      if (!has_headers(text.piece())) {
         throw rule->error(
             "'label' is for FASTA or FASTQ, and '{}' has no headers. For a table, use 'columns'.",
             path_of(file));
       }
-      return read_sequences(text, path_of(file), label_from_header(*rule, testing), collector_);
+      return read_sequences(text, label_from_header(*rule, testing), collector_);
     }
     if (const Value* labels = source.find("label_file")) {
       read_with_label_file(text, file, *labels);
-    } else if (has_headers(text)) {
+    } else if (has_headers(text.piece())) {
       throw file.error(
           "'{}' has no label column. Say where its labels are: label = \"last_word\", \"header\", \"ilearn\" "
           "or "
           "{{ regex = \"...\" }}, or 'label_file'.",
           path_of(file));
-    } else if (!trim(text).empty()) {
+    } else if (!trim(text.piece()).empty()) {
       const Value* columns = source.find("columns");
-      read_table(text, path_of(file), columns != nullptr ? *columns : Value::table(), collector_);
+      read_table(text, {columns != nullptr ? *columns : Value::table()}, collector_);
     }
     require_records(file, before);
   }
 
-  void read_with_label_file(std::string_view text, const Value& file, const Value& label_file) {
-    const std::string label_text = text_of(label_file);
+  void read_with_label_file(TextStream& text, const Value& file, const Value& label_file) {
+    TextStream label_text = text_of(label_file);
     std::vector<std::string> labels;
     for (Lines lines(label_text); lines.next();) labels.emplace_back(lines.text());
     if (!labels.empty() && lower_case(labels.front()) == "label") labels.erase(labels.begin());
@@ -180,7 +173,7 @@ class Loader {
       return ++records <= labels.size() ? std::optional(RecordName{first_word(header), labels[records - 1]})
                                         : std::nullopt;
     };
-    read_sequences(text, path_of(file), namer, collector_);
+    read_sequences(text, namer, collector_);
     if (records != labels.size()) {
       throw label_file.error("'{}' has {} labels for the {} records of '{}'. Give one label a line.",
                              path_of(label_file), labels.size(), records, path_of(file));
@@ -208,6 +201,16 @@ Value resolve_data_source(const Value& table) {
   check_files(source);
   if (const Value* test = source.find("test")) source.set("test", resolve_test_files(*test, source));
   return source;
+}
+
+std::filesystem::path find_file(const Value& file, const std::filesystem::path& folder) {
+  std::filesystem::path path = (folder / file.text).lexically_normal();
+  if (!std::filesystem::exists(path)) {
+    throw file.error(
+        "there is no file '{}'. Relative paths start at the job file's folder, or at --data-dir.",
+        path.string());
+  }
+  return path;
 }
 
 Dataset load_dataset(const Value& source, const std::filesystem::path& folder) {

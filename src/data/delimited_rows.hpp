@@ -15,6 +15,9 @@ class DelimitedRows {
   /// Moves to the next row. False at the end.
   bool next();
 
+  /// After the end: goes on with the text that follows.
+  void go_on_with(std::string_view text) { rest_ = text; }
+
   [[nodiscard]] const std::vector<std::string>& cells() const { return cells_; }
   /// Empty past the row's end.
   [[nodiscard]] std::string_view cell(std::size_t column) const {

@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <utility>
 
 #include "base/text.hpp"
-#include "data/text_file.hpp"
+#include "data/unicode.hpp"
 
 namespace seqsweep {
 namespace {
 
 constexpr std::uint8_t kNotABase = 128;
+constexpr std::size_t kBatchRecords = 1024;
+constexpr std::size_t kBatchValues = 1 << 20;
 
 constexpr auto kBaseOfLetter = [] {
   std::array<std::uint8_t, 256> bases{};
@@ -35,9 +38,9 @@ InputError bad_letter(char letter, std::string_view id, const Place& place) {
                      remedy);
 }
 
-void check_name(std::string_view what, std::string_view text, const Place& place) {
-  if (text.size() > kLongestName)
-    throw place.error("the {} is longer than {} bytes; shorten it.", what, kLongestName);
+void check_name(std::string_view what, std::string_view text, const Place& place,
+                std::size_t longest = kLongestName) {
+  if (text.size() > longest) throw place.error("the {} is longer than {} bytes; shorten it.", what, longest);
   if (!is_utf8(text)) throw place.error("the {} is not in UTF-8. Save the file as UTF-8.", what);
 }
 
@@ -66,10 +69,8 @@ bool looks_like_sequence(std::string_view text) {
   return 4 * static_cast<std::size_t>(plain) > 3 * text.size();
 }
 
-void RecordCollector::add_bases(std::string_view letters, std::string_view id, const Place& place) {
-  if (!data_.has_sequences())
-    throw place.error("this file has sequences, but an earlier one is a table of numbers.");
-  std::vector<std::uint8_t>& bases = sequences_.bases;
+void append_bases(std::string_view letters, std::string_view id, const Place& place,
+                  std::vector<std::uint8_t>& bases) {
   const std::size_t start = bases.size();
   bases.resize(start + letters.size());
   std::uint8_t* next = bases.data() + start;
@@ -87,6 +88,16 @@ void RecordCollector::add_bases(std::string_view letters, std::string_view id, c
   }
 }
 
+void RecordCollector::add_bases(std::string_view letters, std::string_view id, const Place& place) {
+  if (!data_.has_sequences())
+    throw place.error("this file has sequences, but an earlier one is a table of numbers.");
+  if (sequences_.bases.size() - sequences_.starts.back() + letters.size() > options_.longest_record) {
+    throw place.error("record '{}' has more than {} bases. Cut it into pieces, or use `seqsweep scan` on it.",
+                      id, options_.longest_record);
+  }
+  append_bases(letters, id, place, sequences_.bases);
+}
+
 void RecordCollector::use_table_columns(const std::vector<std::string>& names, const Place& place) {
   if (size() > 0 && names != data_.table_columns) {
     throw place.error(
@@ -97,14 +108,26 @@ void RecordCollector::use_table_columns(const std::vector<std::string>& names, c
 }
 
 void RecordCollector::end_record(std::string_view id, std::string_view label, const Place& place) {
-  check_name("id", id, place);
+  check_name("id", id, place, options_.longest_id);
   if (data_.has_sequences() && sequences_.bases.size() == sequences_.starts.back()) {
     throw place.error("record '{}' has no sequence. Give it one, or remove it.", id);
   }
-  if (label.empty()) throw place.error("record '{}' has no label. Give it one, or remove it.", id);
+  if (needs_labels() && label.empty())
+    throw place.error("record '{}' has no label. Give it one, or remove it.", id);
   if (size() == kMostRecords) throw place.error("a data set may have {} records at most.", kMostRecords);
-  data_.labels.push_back(class_index(label, place));
+  data_.labels.push_back(needs_labels() ? class_index(label, place) : 0);
   sequences_.end_record(std::string(id));
+  if (!options_.take_batch) return;
+  if (size() < kBatchRecords && sequences_.bases.size() + numbers_.size() < kBatchValues) return;
+  options_.take_batch(take_records());
+  data_.labels.clear();
+}
+
+Records RecordCollector::take_records() {
+  SequenceSet next;
+  next.records_before = sequences_.records_before + size();
+  return {Sequences(std::exchange(sequences_, std::move(next))),
+          FeatureMatrix::from_values(size(), data_.table_columns.size(), std::exchange(numbers_, {}))};
 }
 
 std::uint32_t RecordCollector::class_index(std::string_view label, const Place& place) {
@@ -137,12 +160,11 @@ Dataset RecordCollector::finish() && {
   Indices sorted_index(classes_.size());
   for (std::uint32_t i = 0; i < classes_.size(); ++i)
     sorted_index[classes_.at(data_.class_names[i]).index] = i;
-  data_.labels = take(sorted_index, data_.labels);
+  if (needs_labels()) data_.labels = take(sorted_index, data_.labels);
   for (auto* column : {&data_.given_groups, &data_.given_folds}) {
     if (!column->empty()) column->resize(size());
   }
-  data_.records = {Sequences(std::move(sequences_)),
-                   FeatureMatrix::from_values(size(), data_.table_columns.size(), numbers_)};
+  data_.records = take_records();
   return std::move(data_);
 }
 

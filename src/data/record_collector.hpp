@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 namespace seqsweep {
 
 inline constexpr std::size_t kMostRecords = 100'000'000;
+inline constexpr std::size_t kLongestRecord = 100'000'000;
 inline constexpr std::size_t kMostClasses = 1000;
 inline constexpr std::size_t kLongestName = 1000;
 
@@ -20,17 +22,34 @@ struct Place {
 
   template <class... Arguments>
   [[nodiscard]] InputError error(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
-    return InputError("{}:{}: {}", file, line, fmt::format(format, std::forward<Arguments>(arguments)...));
+    return InputError("{}{}: {}", file, line > 0 ? fmt::format(":{}", line) : "",
+                      fmt::format(format, std::forward<Arguments>(arguments)...));
   }
 };
 
 /// Whether text is more likely bases than a title or a column's name.
 bool looks_like_sequence(std::string_view text);
 
+/// Case is ignored, U is T, and spaces are skipped. Throws InputError for any other letter than IUPAC's.
+void append_bases(std::string_view letters, std::string_view id, const Place& place,
+                  std::vector<std::uint8_t>& bases);
+
+struct CollectorOptions {
+  bool needs_labels = true;  ///< Otherwise they are ignored.
+  std::size_t longest_record = kLongestRecord;
+  std::size_t longest_id = kLongestName;
+  /// If set, it takes the records in small batches as they come, and finish() returns the last.
+  std::function<void(const Records&)> take_batch{};
+};
+
 /// Builds a Dataset from what the readers find, and makes the checks that all formats share.
 class RecordCollector {
  public:
-  /// Appends to the record being read. Case is ignored, U is T, and spaces are skipped.
+  explicit RecordCollector(CollectorOptions options = {}) : options_(std::move(options)) {}
+
+  [[nodiscard]] bool needs_labels() const { return options_.needs_labels; }
+
+  /// Appends to the record being read.
   void add_bases(std::string_view letters, std::string_view id, const Place& place);
 
   /// Declares that the records to come are rows of numbers.
@@ -55,8 +74,10 @@ class RecordCollector {
   };
 
   std::uint32_t class_index(std::string_view label, const Place& place);
+  Records take_records();
   void set_last(std::vector<std::string>& column, std::string_view text);
 
+  CollectorOptions options_;
   Dataset data_;
   SequenceSet sequences_;
   std::vector<float> numbers_;

@@ -25,8 +25,10 @@ std::vector<Indices> TrainingView::rows_by_class() const {
 }
 
 Digest TrainingView::fingerprint() const {
-  return digest_of(records.sequences.set().fingerprint, records.sequences.rows(), features().fingerprint(),
-                   class_count, labels, weights, groups);
+  Digest digest = digest_of(records.sequences.set().fingerprint, records.sequences.rows(),
+                            features().fingerprint(), class_count, labels, weights, groups);
+  for (const auto& table : records.tables) digest = digest.with(table->joined);
+  return digest;
 }
 
 }  // namespace seqsweep

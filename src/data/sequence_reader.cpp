@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "base/text.hpp"
-#include "data/text_file.hpp"
 
 namespace seqsweep {
 namespace {
@@ -26,9 +25,8 @@ std::optional<char> header_mark(std::string_view text) {
 
 class SequenceReader {
  public:
-  SequenceReader(std::string_view text, const std::string& file, const RecordNamer& name_record,
-                 RecordCollector& collector)
-      : lines_(text), file_(file), name_record_(name_record), collector_(collector) {}
+  SequenceReader(TextStream& text, const RecordNamer& name_record, RecordCollector& collector)
+      : lines_(text), file_(text.name()), name_record_(name_record), collector_(collector) {}
 
   void read_fasta() {
     while (next_line() && !lines_.text().starts_with('>')) {
@@ -108,10 +106,9 @@ bool has_headers(std::string_view text) {
   return header_mark(text).has_value();
 }
 
-void read_sequences(std::string_view text, const std::string& file, const RecordNamer& name_record,
-                    RecordCollector& collector) {
-  SequenceReader reader(text, file, name_record, collector);
-  const std::optional<char> mark = header_mark(text);
+void read_sequences(TextStream& text, const RecordNamer& name_record, RecordCollector& collector) {
+  SequenceReader reader(text, name_record, collector);
+  const std::optional<char> mark = header_mark(text.piece());
   if (mark == '>') return reader.read_fasta();
   if (mark == '@') return reader.read_fastq();
   reader.read_bare_lines();

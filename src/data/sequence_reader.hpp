@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "data/record_collector.hpp"
+#include "data/text_stream.hpp"
 
 namespace seqsweep {
 
@@ -19,7 +20,6 @@ using RecordNamer = std::function<std::optional<RecordName>(std::string_view hea
 bool has_headers(std::string_view text);
 
 /// Reads FASTA, FASTQ, or one sequence a line. The last has the file's name and a number for a header.
-void read_sequences(std::string_view text, const std::string& file, const RecordNamer& name_record,
-                    RecordCollector& collector);
+void read_sequences(TextStream& text, const RecordNamer& name_record, RecordCollector& collector);
 
 }  // namespace seqsweep

@@ -14,7 +14,7 @@ void SequenceSet::end_record(std::string id) {
 }
 
 std::string SequenceSet::describe(std::size_t record) const {
-  return fmt::format("record {} ('{}')", record + 1, ids[record]);
+  return fmt::format("record {} ('{}')", records_before + record + 1, ids[record]);
 }
 
 Sequences::Sequences(SequenceSet set) : rows_(all_indices(set.size())) {
@@ -23,7 +23,10 @@ Sequences::Sequences(SequenceSet set) : rows_(all_indices(set.size())) {
 }
 
 Sequences Sequences::with_other_strand() const {
-  const auto doubled = cached(digest_of("both strands", set_->fingerprint), [&] {
+  // Tables are joined by id, so the ids count here too.
+  Digest key = digest_of("both strands", set_->fingerprint, set_->records_before);
+  for (const std::string& id : set_->ids) key = key.with(id);
+  const auto doubled = cached(key, [&] {
     SequenceSet both = *set_;
     for (std::size_t record = 0; record < set_->size(); ++record) {
       const Bases forward = (*set_)[record];

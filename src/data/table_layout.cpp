@@ -46,12 +46,13 @@ std::vector<std::string> usual_names(const std::string& role) {
 
 class LayoutFinder {
  public:
-  LayoutFinder(std::string_view text, const std::string& file, const Value& columns)
-      : text_(text), file_(file), columns_(columns) {}
+  LayoutFinder(std::string_view text, const std::string& file, const Value& columns,
+               const std::string& anchor)
+      : text_(text), file_(file), columns_(columns), anchor_(anchor) {}
 
   [[nodiscard]] TableLayout find() const {
-    const Value* label = columns_.find("label");
-    return label != nullptr && !label->is_text() ? find_by_shape() : find_by_header();
+    const Value* anchor = columns_.find(anchor_);
+    return anchor != nullptr && !anchor->is_text() ? find_by_shape() : find_by_header();
   }
 
  private:
@@ -85,32 +86,35 @@ class LayoutFinder {
     }
     if (!found.empty()) return found[0];
     const Value* given = columns_.find(role);
-    if (given == nullptr && role != "label") return std::nullopt;
+    if (given == nullptr && role != anchor_) return std::nullopt;
     const std::string wanted = given != nullptr ? given->to_label() : role;
+    if (anchor_ != "label")
+      throw place.error("the table has no column '{}'. {}", wanted, suggest(wanted, layout.header));
     throw place.error(
         "the table has no column '{}'. {} Name it, or number it from 1, with columns = {{ {} = ... }}.",
         wanted, suggest(wanted, layout.header), role);
   }
 
   void assign_roles(TableLayout& layout, std::size_t line) const {
-    layout.label = locate("label", layout, line).value_or(0);
+    std::ignore = locate(anchor_, layout, line);
+    layout.label = locate("label", layout, line);
     layout.sequence = locate("sequence", layout, line);
     layout.id = locate("id", layout, line);
     layout.group = locate("group", layout, line);
     layout.fold = locate("fold", layout, line);
-    if (layout.sequence == layout.label)
+    if (layout.label && layout.sequence == layout.label)
       throw Place{file_, line}.error("label and sequence are the same column.");
     // R and pandas write their row names in a first column without a name.
     if (!layout.id && layout.header.front().empty() && !layout.has_role(0)) layout.id = 0;
   }
 
-  /// The header is the first row that names the label's column and is followed by a row like it.
+  /// The header is the first row that names the anchor's column and is followed by a row like it.
   [[nodiscard]] TableLayout find_by_header() const {
     for (const char separator : kSeparators) {
       DelimitedRows rows(text_, separator);
       for (std::size_t seen = 0; seen < kSampleRows && rows.next(); ++seen) {
-        const std::vector<std::size_t> label = matching("label", rows.cells());
-        if (rows.cells().size() < 2 || label.empty() || is_title(rows)) continue;
+        const std::vector<std::size_t> anchor = matching(anchor_, rows.cells());
+        if (rows.cells().size() < 2 || anchor.empty() || is_title(rows)) continue;
         TableLayout layout{rows, rows.cells()};
         assign_roles(layout, rows.line());
         return layout;
@@ -119,15 +123,17 @@ class LayoutFinder {
     return find_by_shape();
   }
 
-  /// A title may mention the label too. The row below then has just one cell, or is the real header.
+  /// A title may mention the anchor too. The row below then has just one cell, or is the real header.
   [[nodiscard]] bool is_title(DelimitedRows rows) const {
     if (!matching("sequence", rows.cells()).empty() && rows.separator() != ' ') return false;
-    return rows.next() && (rows.cells().size() < 2 || !matching("label", rows.cells()).empty());
+    return rows.next() && (rows.cells().size() < 2 || !matching(anchor_, rows.cells()).empty());
   }
 
   /// The first row of the usual width is the header, unless it reads as data.
   [[nodiscard]] TableLayout find_by_shape() const {
     const Shape shape = find_shape(text_);
+    if (shape.rows == 0 && anchor_ != "label")
+      throw InputError("'{}' is not a table with several columns.", file_);
     if (shape.rows == 0) {
       throw InputError(
           "'{}' is neither FASTA nor a table with labels. For one sequence a line, use 'classes' or "
@@ -168,12 +174,18 @@ class LayoutFinder {
   std::string_view text_;
   const std::string& file_;
   const Value& columns_;
+  const std::string& anchor_;
 };
 
 }  // namespace
 
-TableLayout find_table_layout(std::string_view text, const std::string& file, const Value& columns) {
-  return LayoutFinder(text, file, columns).find();
+TableLayout find_table_layout(std::string_view text, const std::string& file, const Value& columns,
+                              const std::string& anchor) {
+  return LayoutFinder(text, file, columns, anchor).find();
+}
+
+bool is_usual_name(const std::string& role, std::string_view header) {
+  return std::ranges::count(usual_names(role), lower_case(trim(header))) > 0;
 }
 
 }  // namespace seqsweep

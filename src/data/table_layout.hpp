@@ -11,7 +11,7 @@ namespace seqsweep {
 struct TableLayout {
   DelimitedRows rows;               ///< Just before the first row of data.
   std::vector<std::string> header;  ///< Made up from column numbers when the file has none.
-  std::size_t label = 0;
+  std::optional<std::size_t> label{};
   std::optional<std::size_t> sequence{};
   std::optional<std::size_t> id{};
   std::optional<std::size_t> group{};
@@ -23,7 +23,11 @@ struct TableLayout {
 };
 
 /// Finds the separator, skips any title, and matches columns to roles. `columns` is the job's table of
-/// that name, whose values are headers or numbers from 1.
-TableLayout find_table_layout(std::string_view text, const std::string& file, const Value& columns);
+/// that name, whose values are headers or numbers from 1. The role `anchor` must have a column.
+TableLayout find_table_layout(std::string_view text, const std::string& file, const Value& columns,
+                              const std::string& anchor);
+
+/// Whether a header names that role without being told.
+bool is_usual_name(const std::string& role, std::string_view header);
 
 }  // namespace seqsweep

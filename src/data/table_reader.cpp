@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "base/text.hpp"
@@ -55,23 +56,56 @@ class NumberReader {
   bool has_commas_ = false;
 };
 
+Indices find_number_columns(const TableLayout& layout, const TableRequest& request, const Place& header) {
+  if (request.numbers.empty()) {
+    Indices columns =
+        indices_where(layout.header.size(), [&](std::size_t column) { return !layout.has_role(column); });
+    if (columns.empty())
+      throw header.error("the table has no {}columns of numbers.",
+                         layout.sequence ? "" : "'sequence' column, and no ");
+    return columns;
+  }
+  // Names may repeat, or differ only in case. Such columns keep their order.
+  std::multimap<std::string, std::uint32_t> unused;
+  for (std::uint32_t column = 0; column < layout.header.size(); ++column)
+    unused.emplace(lower_case(layout.header[column]), column);
+  Indices columns;
+  for (const std::string& name : request.numbers) {
+    const auto [first, last] = unused.equal_range(lower_case(name));
+    if (first == last)
+      throw header.error("the table has no column '{}', which the model was trained on.", name);
+    const auto exact =
+        std::find_if(first, last, [&](const auto& entry) { return layout.header[entry.second] == name; });
+    columns.push_back(unused.extract(exact != last ? exact : first).mapped());
+  }
+  return columns;
+}
+
+bool next_row(DelimitedRows& rows, TextStream& text) {
+  while (!rows.next()) {
+    if (!text.next()) return false;
+    text.close_quotes();
+    rows.go_on_with(text.piece());
+  }
+  return true;
+}
+
 }  // namespace
 
-void read_table(std::string_view text, const std::string& file, const Value& columns,
-                RecordCollector& collector) {
-  TableLayout layout = find_table_layout(text, file, columns);
+void read_table(TextStream& text, const TableRequest& request, RecordCollector& collector) {
+  const std::string& file = text.name();
+  text.close_quotes();
+  TableLayout layout = find_table_layout(text.piece(), file, request.columns, request.anchor);
   DelimitedRows& rows = layout.rows;
+  const bool has_sequences = layout.sequence && !request.wants_numbers;
   Indices number_columns;
-  if (!layout.sequence) {
-    number_columns =
-        indices_where(layout.header.size(), [&](std::size_t column) { return !layout.has_role(column); });
+  if (!has_sequences) {
     const Place header{file, rows.line()};
-    if (number_columns.empty())
-      throw header.error("the table has no 'sequence' column, and no columns of numbers.");
+    number_columns = find_number_columns(layout, request, header);
     collector.use_table_columns(take(layout.header, number_columns), header);
   }
   NumberReader numbers;
-  for (std::size_t count = 1; rows.next(); ++count) {
+  for (std::size_t count = 1; next_row(rows, text); ++count) {
     const Place place{file, rows.line()};
     if (rows.has_open_quote()) throw place.error("a quotation mark opens here and is never closed.");
     if (rows.cells().front().starts_with('#') && rows.cells().size() < layout.header.size()) {
@@ -85,11 +119,12 @@ void read_table(std::string_view text, const std::string& file, const Value& col
           rows.cells().size(), layout.header.size());
     }
     const std::string id = layout.id ? std::string(rows.cell(*layout.id)) : std::to_string(count);
-    if (layout.sequence) collector.add_bases(rows.cell(*layout.sequence), id, place);
+    if (has_sequences) collector.add_bases(rows.cell(*layout.sequence), id, place);
     for (const std::size_t column : number_columns) {
       collector.add_number(numbers.read(rows.cell(column), layout.header[column], place));
     }
-    collector.end_record(id, rows.cell(layout.label), place);
+    collector.end_record(id, layout.label ? rows.cell(*layout.label) : "", place);
+    if (!collector.needs_labels()) continue;
     if (layout.group) collector.set_group(rows.cell(*layout.group));
     if (layout.fold) collector.set_fold(rows.cell(*layout.fold));
   }

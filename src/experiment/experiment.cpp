@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "base/text.hpp"
-#include "data/data_source.hpp"
 #include "data/groups.hpp"
+#include "experiment/job_data.hpp"
 #include "experiment/metrics.hpp"
 #include "experiment/outer_splits.hpp"
 #include "experiment/permutation.hpp"
@@ -156,10 +155,7 @@ void add_trials(Experiment& experiment, std::uint32_t data, std::uint32_t index,
                      experiment.datasets[data].name, error.what());
   }
   for (std::uint32_t pipeline = 0; pipeline < experiment.job.pipelines.size(); ++pipeline) {
-    const auto is_picked = [&](const Value& pattern) {
-      return picks(pattern.text, experiment.job.pipelines[pipeline]);
-    };
-    if (std::ranges::any_of(evaluation.pipelines.items, is_picked)) add_trial(experiment, pipeline);
+    if (takes_pipeline(evaluation, experiment.job.pipelines[pipeline])) add_trial(experiment, pipeline);
   }
 }
 
@@ -167,10 +163,7 @@ void add_evaluations(Experiment& experiment, std::uint32_t data) {
   std::map<std::vector<std::string>, Indices> groups_by_rules;
   for (std::uint32_t index = 0; index < experiment.job.evaluations.size(); ++index) {
     const Evaluation& evaluation = experiment.job.evaluations[index];
-    const auto is_picked = [&](const Value& pattern) {
-      return matches_glob(pattern.text, experiment.datasets[data].name);
-    };
-    if (std::ranges::none_of(evaluation.data.items, is_picked)) continue;
+    if (!takes_data(evaluation, experiment.datasets[data].name)) continue;
     add_trials(experiment, data, index, [&]() -> const Indices& {
       Indices& groups = groups_by_rules[evaluation.group_rules];
       if (groups.empty()) groups = find_groups(experiment.datasets[data], evaluation.group_rules);
@@ -209,7 +202,10 @@ void add_permutations(Experiment& experiment, std::size_t protocol) {
 }  // namespace
 
 Digest Experiment::fit_identity(std::size_t protocol, const Cell& cell) const {
-  const Digest identity = digest_of(protocols[protocol].identity, cell.identity);
+  Digest identity = digest_of(protocols[protocol].identity, cell.identity);
+  const JoinedTables& tables = datasets[manifest.protocols[protocol].data].records.tables;
+  for (const Value* block : tables.empty() ? std::vector<const Value*>() : joining_blocks(cell.definition))
+    identity = identity.with(find_table(tables, block->at("file").text, block->at("key").text)->joined);
   const Tuning& tuning = protocols[protocol].tuning;
   return cell.definition.at("threshold").text == "tuned"
              ? digest_of(identity, tuning.inner_folds, tuning.metric)
@@ -256,7 +252,8 @@ Experiment prepare_experiment(Job job, const std::filesystem::path& data_folder)
     manifest.pipelines.push_back(describe_pipeline(spec, experiment.job.published));
   }
   for (const Value& source : experiment.job.data) {
-    const Dataset& data = experiment.datasets.emplace_back(load_dataset(source, data_folder));
+    const Dataset& data =
+        experiment.datasets.emplace_back(load_job_data(experiment.job, source, data_folder));
     if (data.class_names.size() < 2) {
       throw source.error("every record of data set '{}' has the label '{}'. It takes two classes.", data.name,
                          data.class_names[0]);

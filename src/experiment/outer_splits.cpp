@@ -73,6 +73,10 @@ std::vector<Indices> draw_test_rows(const Dataset& data, const Indices& groups, 
     require_class_sizes(data, groups, evaluation.folds, fmt::format("{} folds", evaluation.folds));
     return deal_rows(labels, training_groups, std::vector(evaluation.folds, 1.0), seed);
   }
+  if (evaluation.scheme == kNoTestScheme) {
+    require_class_sizes(data, groups, 1, "fitting");
+    return {Indices()};
+  }
   if (evaluation.scheme == "test_set") {
     require_class_sizes(data, groups, 1, "fitting");
     return {independent_rows(data, groups)};

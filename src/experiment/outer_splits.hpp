@@ -6,6 +6,9 @@
 
 namespace seqsweep {
 
+/// The scheme of `train`, which no job can name: one fold without test rows.
+inline constexpr std::string_view kNoTestScheme = "no_test";
+
 /// The test rows of each fold of one repeat. Throws InputError when the data cannot be split so.
 std::vector<Indices> draw_test_rows(const Dataset& data, const Indices& groups, const Evaluation& evaluation,
                                     Seed seed);

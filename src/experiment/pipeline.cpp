@@ -1,84 +1,15 @@
 #include "experiment/pipeline.hpp"
 
 #include "experiment/metrics.hpp"
+#include "experiment/pipeline_models.hpp"
 #include "methods/balance.hpp"
 #include "methods/feature_block.hpp"
 #include "methods/out_of_fold.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/registry.hpp"
-#include "seqsweep/serialization.hpp"
 
 namespace seqsweep {
 namespace {
-
-Indices twice(std::size_t count) {
-  Indices rows(2 * count);
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = static_cast<std::uint32_t>(i % count);
-  return rows;
-}
-
-Records with_other_strand(const Records& records) {
-  return {records.sequences.with_other_strand(), records.features.take_rows(twice(records.size()))};
-}
-
-/// A record and its reverse complement share a group, so no inner split parts them.
-TrainingView with_other_strand(const TrainingView& view) {
-  TrainingView both = view.take_rows(twice(view.size()));
-  both.records = with_other_strand(view.records);
-  return both;
-}
-
-struct PipelineModel : Model {
-  TransformPointer steps;
-  ModelPointer classifier;
-  std::size_t feature_count = 0;
-  bool both_strands = false;
-
-  [[nodiscard]] Scores score(const Records& records) const override {
-    const Records input = both_strands ? with_other_strand(records) : records;
-    Scores scores = classifier->score(input.with_features(steps->apply(input)));
-    if (!both_strands) return scores;
-    const std::size_t half = scores.values.size() / 2;
-    for (std::size_t i = 0; i < half; ++i)
-      scores.values[i] = (scores.values[i] + scores.values[half + i]) / 2;
-    scores.values.resize(half);
-    return scores;
-  }
-
-  void describe(const ColumnNames& input, Findings& findings) const override {
-    classifier->describe(steps->describe(input, findings), findings);
-    findings.feature_count = static_cast<double>(feature_count);
-  }
-
-  void serialize(auto& archive, unsigned /*version*/) {
-    serialize_as<Model>(archive, *this, steps, classifier, feature_count, both_strands);
-  }
-};
-
-struct ThresholdModel : Model {
-  ModelPointer scorer;
-  std::uint32_t positive = 1;
-  double threshold = 0;
-
-  [[nodiscard]] Scores score(const Records& records) const override { return scorer->score(records); }
-
-  [[nodiscard]] Prediction predict(const Records& records) const override {
-    Prediction prediction{score(records), Indices(records.size())};
-    for (std::size_t row = 0; row < records.size(); ++row) {
-      prediction.classes[row] = prediction.scores[row][positive] >= threshold ? positive : 1 - positive;
-    }
-    return prediction;
-  }
-
-  void describe(const ColumnNames& input, Findings& findings) const override {
-    scorer->describe(input, findings);
-    findings.curves.push_back({"threshold", {threshold}});
-  }
-
-  void serialize(auto& archive, unsigned /*version*/) {
-    serialize_as<Model>(archive, *this, scorer, positive, threshold);
-  }
-};
 
 struct StepsFittedOnAll {
   TransformPointer transform;
@@ -116,12 +47,10 @@ ModelPointer Pipeline::fit(const TrainingView& view, const FitOptions& options) 
   const bool is_tuned = definition_.is("threshold", "tuned");
   FitOptions scorer_options = options;
   scorer_options.probabilities |= !is_tuned;
-  auto model = std::make_shared<ThresholdModel>();
-  model->scorer = fit_scorer(view, scorer_options);
-  model->positive = tuning_.positive;
-  model->threshold =
-      is_tuned ? tune_threshold(view, options.child("threshold")) : definition_.real("threshold");
-  return model;
+  ModelPointer scorer = fit_scorer(view, scorer_options);
+  return threshold_model(
+      std::move(scorer), tuning_.positive,
+      is_tuned ? tune_threshold(view, options.child("threshold")) : definition_.real("threshold"));
 }
 
 ModelPointer Pipeline::fit_scorer(const TrainingView& view, const FitOptions& options) const {
@@ -134,12 +63,8 @@ ModelPointer Pipeline::fit_scorer(const TrainingView& view, const FitOptions& op
       fitted_steps_
           ? FittedStep{fitted_steps_, training.with_features(fitted_steps_->apply(training.records))}
           : steps_.fit(training, options.seed);
-  auto model = std::make_shared<PipelineModel>();
-  model->steps = fitted.transform;
-  model->classifier = classifier_->fit(fitted.output, options.child("classifier"));
-  model->feature_count = fitted.output.features().columns();
-  model->both_strands = both_strands_;
-  return model;
+  return pipeline_model(fitted.transform, classifier_->fit(fitted.output, options.child("classifier")),
+                        fitted.output.features().columns(), both_strands_);
 }
 
 double Pipeline::tune_threshold(const TrainingView& view, const FitOptions& options) const {
@@ -170,6 +95,3 @@ std::vector<Value> Pipeline::plain_encoders() const {
 }
 
 }  // namespace seqsweep
-
-SEQSWEEP_SAVE_AS(PipelineModel, "pipeline")
-SEQSWEEP_SAVE_AS(ThresholdModel, "threshold")

@@ -21,6 +21,11 @@ struct FittedChain : Transform {
     return names;
   }
 
+  bool pull_back(LinearTerms& function) const override {
+    return std::all_of(transforms.rbegin(), transforms.rend(),
+                       [&](const TransformPointer& transform) { return transform->pull_back(function); });
+  }
+
   void serialize(auto& archive, unsigned /*version*/) { serialize_as<Transform>(archive, *this, transforms); }
 };
 

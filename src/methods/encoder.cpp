@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <utility>
 
 #include "base/memory.hpp"
 #include "seqsweep/cache.hpp"
@@ -28,6 +29,11 @@ struct Encoding : Transform {
     return [made = make<Encoder>(encoder), count = columns](std::size_t column) {
       return made->column_name(column, count);
     };
+  }
+
+  bool pull_back(LinearTerms& function) const override {
+    function.columns.resize(columns);
+    return make<Encoder>(encoder)->add_word_weights(std::exchange(function.columns, {}), function.words);
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "methods/solvers/linear_function.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/registry.hpp"
 #include "seqsweep/serialization.hpp"
@@ -24,6 +25,11 @@ struct ChosenColumns : Transform {
     selected.selector = selector;
     for (const std::uint32_t column : columns) selected.features.push_back(input(column));
     return [names = selected.features](std::size_t column) { return names[column]; };
+  }
+
+  bool pull_back(LinearTerms& function) const override {
+    spread_weights(columns, function);
+    return true;
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

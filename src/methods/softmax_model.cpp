@@ -17,6 +17,13 @@ struct SoftmaxModel : Model {
     return scores;
   }
 
+  [[nodiscard]] std::optional<LinearForm> linear_form() const override {
+    return LinearForm{as_terms(logits), [](Scores values) {
+                        softmax_rows(values);
+                        return Prediction::from(std::move(values));
+                      }};
+  }
+
   void serialize(auto& archive, unsigned /*version*/) { serialize_as<Model>(archive, *this, logits); }
 };
 

@@ -1,5 +1,6 @@
 #include "methods/used_columns_model.hpp"
 
+#include "methods/solvers/linear_function.hpp"
 #include "numeric/moments.hpp"
 #include "seqsweep/serialization.hpp"
 
@@ -16,6 +17,13 @@ struct UsedColumnsModel : Model {
 
   void describe(const ColumnNames& input, Findings& findings) const override {
     fitted->describe([&](std::size_t column) { return input(columns[column]); }, findings);
+  }
+
+  [[nodiscard]] std::optional<LinearForm> linear_form() const override {
+    std::optional<LinearForm> form = fitted->linear_form();
+    if (!form) return std::nullopt;
+    for (LinearTerms& function : form->functions) spread_weights(columns, function);
+    return form;
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

@@ -43,7 +43,8 @@ ReadyQueue::Families::iterator ReadyQueue::choose_family(std::size_t worker) {
   const auto own = families_.find(family_of_worker_[worker]);
   const double most_seconds = longest->second.next_seconds;
   // Leaving a family loses its cached work, so it takes a more pressing task than choosing one does.
-  if (own != families_.end() && most_seconds < std::max(seconds_left_ / 8, 2 * own->second.next_seconds)) return own;
+  if (own != families_.end() && most_seconds < std::max(seconds_left_ / 8, 2 * own->second.next_seconds))
+    return own;
   if (most_seconds >= seconds_left_ / 20) {
     // A fold that is not open yet may hold longer tasks still, and is better than another's family.
     const bool opens_fold =

@@ -5,7 +5,7 @@
 
 #include "base/text.hpp"
 #include "data/data_source.hpp"
-#include "data/text_file.hpp"
+#include "data/text_stream.hpp"
 #include "experiment/job/overrides.hpp"
 #include "experiment/job/toml_input.hpp"
 #include "experiment/metrics.hpp"
@@ -121,6 +121,16 @@ Job read_job(const std::filesystem::path& path, const std::vector<std::string>& 
 
 bool picks(std::string_view pattern, const PipelineSpec& pipeline) {
   return matches_glob(pattern, pipeline.name) || matches_glob(pattern, pipeline.table_name);
+}
+
+bool takes_data(const Evaluation& evaluation, std::string_view name) {
+  return std::ranges::any_of(evaluation.data.items,
+                             [&](const Value& pattern) { return matches_glob(pattern.text, name); });
+}
+
+bool takes_pipeline(const Evaluation& evaluation, const PipelineSpec& pipeline) {
+  return std::ranges::any_of(evaluation.pipelines.items,
+                             [&](const Value& pattern) { return picks(pattern.text, pipeline); });
 }
 
 void require_pipeline(const Job& job, const Value& pattern) {

@@ -34,6 +34,9 @@ Job read_job(const std::filesystem::path& path, const std::vector<std::string>& 
 /// Whether a name or pattern picks the pipeline, by its own name or by its table's.
 bool picks(std::string_view pattern, const PipelineSpec& pipeline);
 
+bool takes_data(const Evaluation& evaluation, std::string_view name);
+bool takes_pipeline(const Evaluation& evaluation, const PipelineSpec& pipeline);
+
 /// Throws unless the pattern picks some pipeline.
 void require_pipeline(const Job& job, const Value& pattern);
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "methods/feature_block.hpp"
 #include "seqsweep/serialization.hpp"
 
@@ -24,6 +26,18 @@ struct SideBySide : Transform {
       for (; column >= sizes[block]; ++block) column -= sizes[block];
       return names[block](column);
     };
+  }
+
+  bool pull_back(LinearTerms& function) const override {
+    std::vector<double> all = std::exchange(function.columns, {});
+    all.resize(std::reduce(widths.begin(), widths.end()));
+    auto next = all.begin();
+    for (std::size_t block = 0; block < blocks.size(); ++block) {
+      const auto first = std::exchange(next, next + static_cast<std::ptrdiff_t>(widths[block]));
+      function.columns.assign(first, next);
+      if (!blocks[block]->pull_back(function) || !function.columns.empty()) return false;
+    }
+    return true;
   }
 
   void serialize(auto& archive, unsigned /*version*/) {

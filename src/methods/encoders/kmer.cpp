@@ -64,6 +64,17 @@ class Kmer : public Encoder {
     return spell_word(word, *k) + "|" + spell_word(reverse_complement(word, *k), *k);
   }
 
+  bool add_word_weights(std::span<const double> weights,
+                        std::vector<LinearTerms::Words>& words) const override {
+    for (const std::size_t k : lengths_) {
+      std::vector<double> own(weights.begin(), weights.begin() + static_cast<std::ptrdiff_t>(width(k)));
+      words.push_back(
+          {k, normalize_, canonical_ ? take(own, strand_pairs(k)->pair_of_word) : std::move(own)});
+      weights = weights.subspan(width(k));
+    }
+    return true;
+  }
+
  private:
   static std::shared_ptr<const StrandPairs> strand_pairs(std::size_t k) {
     return cached(digest_of("strand pairs", k), [&] { return StrandPairs(k); });

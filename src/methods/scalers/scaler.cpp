@@ -32,6 +32,14 @@ struct Scaling : Transform {
     return FeatureMatrix(std::move(output)).with_channels(input.channels());
   }
 
+  bool pull_back(LinearTerms& function) const override {
+    for (std::size_t column = 0; column < function.columns.size(); ++column) {
+      function.columns[column] *= factors[column];
+      if (!keeps_zeros) function.offset -= function.columns[column] * centres[column];
+    }
+    return true;
+  }
+
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_as<Transform>(archive, *this, centres, factors, keeps_zeros);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "numeric/products.hpp"
 #include "seqsweep/model.hpp"
 
@@ -21,6 +23,20 @@ inline Scores evaluate_all(const std::vector<LinearFunction>& functions, const F
     for (std::size_t row = 0; row < values.size(); ++row) scores[row][i] = values[row];
   }
   return scores;
+}
+
+inline std::vector<LinearTerms> as_terms(const std::vector<LinearFunction>& functions) {
+  std::vector<LinearTerms> terms;
+  for (const LinearFunction& function : functions)
+    terms.push_back({function.back(), {function.begin(), function.end() - 1}});
+  return terms;
+}
+
+/// Turns a function of the chosen columns into one of all columns.
+inline void spread_weights(IndexSpan chosen, LinearTerms& function) {
+  std::vector<double> all(chosen.empty() ? 0 : std::ranges::max(chosen) + 1);
+  for (std::size_t i = 0; i < function.columns.size(); ++i) all[chosen[i]] += function.columns[i];
+  function.columns = std::move(all);
 }
 
 }  // namespace seqsweep

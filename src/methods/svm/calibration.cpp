@@ -61,7 +61,19 @@ struct CalibratedModel : Model {
   std::vector<Sigmoid> sigmoids;  // Of two classes, for the second only.
 
   [[nodiscard]] Scores score(const Records& records) const override {
-    Scores scores = scorer->score(records);
+    return calibrated(scorer->score(records));
+  }
+
+  [[nodiscard]] std::optional<LinearForm> linear_form() const override {
+    std::optional<LinearForm> form = scorer->linear_form();
+    if (!form) return std::nullopt;
+    form->finish = [this, inner = form->finish](Scores values) {
+      return Prediction::from(calibrated(inner(std::move(values)).scores));
+    };
+    return form;
+  }
+
+  [[nodiscard]] Scores calibrated(Scores scores) const {
     for (std::size_t row = 0; row < scores.rows(); ++row) {
       const std::span<double> values = scores[row].last(sigmoids.size());
       for (std::size_t i = 0; i < values.size(); ++i) values[i] = sigmoids[i](values[i]);

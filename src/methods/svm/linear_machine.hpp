@@ -15,6 +15,12 @@ struct LinearMachine : Model {
     return vote_by_margins(evaluate_all(pairs, records.features), class_count);
   }
 
+  [[nodiscard]] std::optional<LinearForm> linear_form() const override {
+    return LinearForm{as_terms(pairs), [this](const Scores& margins) {
+                        return Prediction::from(vote_by_margins(margins, class_count));
+                      }};
+  }
+
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_as<Model>(archive, *this, pairs, class_count);
   }
