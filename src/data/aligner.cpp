@@ -22,19 +22,24 @@ struct Ray {
   std::uint8_t operator[](int distance) const { return origin[Step > 0 ? distance : -1 - distance]; }
 };
 
-void count_novel(auto novelty, const std::vector<int>& lengths, std::vector<int>& counts) {
+/// For each length, the lesser of the two strands' counts, since a mutation in a repeat is novel in one.
+void count_novel(auto a, auto b, const std::vector<int>& lengths, std::vector<int>& counts) {
   counts.clear();
-  int count = 0;
+  int in_a = 0;
+  int in_b = 0;
   int distance = 0;
   for (const int length : lengths) {
-    while (distance < length) count += novelty[distance++];
-    counts.push_back(count);
+    for (; distance < length; ++distance) {
+      in_a += a[distance];
+      in_b += b[distance];
+    }
+    counts.push_back(std::min(in_a, in_b));
   }
 }
 
 /// Enough that unrelated records hardly ever match by chance, whatever repeats they have in common.
-int novel_bases_needed(int differences) {
-  return 14 + 5 * differences / 2;
+int novel_bases_needed(int length, int differences) {
+  return std::max(14 + 5 * differences / 2, std::min(length / 2, 40));
 }
 
 }  // namespace
@@ -87,14 +92,16 @@ bool Aligner::matches(StrandPlace a, StrandPlace b) {
          left_);
   if (left_.lengths.back() + right_.lengths.back() < needed) return false;
 
-  count_novel(Ray<1>(strands_.novelty(a.strand), a.offset), right_.lengths, right_.novel_bases);
-  count_novel(Ray<-1>(strands_.novelty(a.strand), a.offset), left_.lengths, left_.novel_bases);
+  count_novel(Ray<1>(strands_.novelty(a.strand), a.offset), Ray<1>(strands_.novelty(b.strand), b.offset),
+              right_.lengths, right_.novel_bases);
+  count_novel(Ray<-1>(strands_.novelty(a.strand), a.offset), Ray<-1>(strands_.novelty(b.strand), b.offset),
+              left_.lengths, left_.novel_bases);
   for (std::size_t left = 0; left < left_.lengths.size(); ++left) {
     for (std::size_t right = 0; right < right_.lengths.size(); ++right) {
       const int length = left_.lengths[left] + right_.lengths[right];
       const auto differences = static_cast<int>(left + right);
       if (length >= needed && differences <= allowed_differences(length) &&
-          left_.novel_bases[left] + right_.novel_bases[right] >= novel_bases_needed(differences)) {
+          left_.novel_bases[left] + right_.novel_bases[right] >= novel_bases_needed(length, differences)) {
         return true;
       }
     }

@@ -13,6 +13,9 @@ inline Indices find_groups(const Dataset& data, const std::string& rule) {
   return find_groups(data, std::span(&rule, 1));
 }
 
+/// From this size, a group may overfill its part of a split, which then takes fewer of the other records.
+inline constexpr std::size_t kLargeGroup = 20;
+
 /// The rows of each group, both in ascending order.
 std::vector<Indices> rows_by_group(IndexSpan groups);
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "data/groups.hpp"
 #include "seqsweep/error.hpp"
 
 namespace seqsweep {
@@ -52,6 +53,9 @@ std::vector<Indices> deal_rows(IndexSpan labels, IndexSpan groups, std::span<con
   std::vector<std::size_t> sizes(part_count);
   Indices part_of(labels.size());
   std::size_t empty_parts = part_count;
+  const double most_rows_a_share =
+      (runs.front().size() >= kLargeGroup ? 1.05 : std::numeric_limits<double>::infinity()) *
+      static_cast<double>(labels.size()) / std::accumulate(shares.begin(), shares.end(), 0.0);
   for (std::size_t index = 0; index < runs.size(); ++index) {
     const IndexSpan group = runs[index];
     const bool must_fill = runs.size() - index == empty_parts;
@@ -59,6 +63,8 @@ std::vector<Indices> deal_rows(IndexSpan labels, IndexSpan groups, std::span<con
     std::pair<double, double> least_load{std::numeric_limits<double>::infinity(), 0};
     for (std::uint32_t part = 0; part < part_count; ++part) {
       if (must_fill && sizes[part] > 0) continue;
+      const bool is_full = static_cast<double>(sizes[part]) >= most_rows_a_share * shares[part];
+      if (is_full && held[part * classes + labels[group.front()]] > 0) continue;
       double load = 0;
       for (const std::uint32_t row : group)
         load += (held[part * classes + labels[row]] + 0.5) / class_sizes[labels[row]];

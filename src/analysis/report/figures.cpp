@@ -12,6 +12,11 @@ constexpr std::size_t kMostPipelines = 10;
 constexpr std::size_t kMostFeatures = 25;
 constexpr std::size_t kMostSteps = 150;
 
+/// To as many digits as a figure can show.
+double rounded(double value) {
+  return std::abs(value) < 1e-2 ? value : std::round(value * 1e5) / 1e5;
+}
+
 void for_each_result(const ScoredTrial& trial, auto visit) {
   trial.results->manifest.for_each_fold(*trial.entry, [&](std::size_t repeat, std::size_t fold) {
     if (const FoldResult* result = trial.results->fold(*trial.entry, repeat, fold)) visit(*result);

@@ -13,9 +13,4 @@ nlohmann::json figure_data(const Leaderboard& board);
 /// For each run, the share of each moment that each worker was busy.
 nlohmann::json worker_data(const Results& results, const std::string& store);
 
-/// To as many digits as a figure can show.
-inline double rounded(double value) {
-  return std::abs(value) < 1e-2 ? value : std::round(value * 1e5) / 1e5;
-}
-
 }  // namespace seqsweep

@@ -92,7 +92,7 @@ std::string describe_methods(const Leaderboard& board, const Value& evaluation) 
       cited.push_back(method.citation.empty() ? method.name
                                               : fmt::format("{} ({})", method.name, method.citation));
   }
-  return fmt::format("They use {}. Every step was fitted on training rows only{}.{}", fmt::join(cited, ", "),
+  return fmt::format("The pipelines use {}. Every step was fitted on training rows only{}.{}", fmt::join(cited, ", "),
                      has_optimistic
                          ? ", except under fit_on=all, where the steps before the classifier saw all records"
                          : "",
@@ -110,7 +110,7 @@ std::string describe_statistics(const Leaderboard& board) {
   const ScoredTrial& trial = *board.entries.front().trial;
   const std::string test = default_test(trial, board.metric);
   std::string text = fmt::format(
-      "The best {} was tested against each other by {}{}, two-sided, with Holm's adjustment (Holm 1979, "
+      "The pipeline with the best {} was tested against each of the others by {}{}, two-sided, with Holm's adjustment (Holm 1979, "
       "Scandinavian Journal of Statistics 6:65). Intervals {}.",
       board.protocol.metric, describe_test(test), citations.at(test),
       board.protocol.is_single_pass()

@@ -24,8 +24,8 @@ Json describe_entry(const Leaderboard::Entry& entry) {
            {"obstacle", trial.obstacle()},
            {"n", trial.scores.units.size()},
            {"mean", entry.estimate.mean},
-           {"low", rounded(entry.estimate.low)},
-           {"high", rounded(entry.estimate.high)},
+           {"low", entry.estimate.low},
+           {"high", entry.estimate.high},
            {"published", Json::object()}};
   std::vector<std::string> metrics{"accuracy",    "mcc",         "auroc",     "auprc",
                                    "sensitivity", "specificity", "n_features"};

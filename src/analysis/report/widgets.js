@@ -48,9 +48,9 @@ function picker(label, names, onchange) {
   return names.length > 1 ? element("label", {}, `${label} `, select) : element("span", {}, `${label} ${names[0]}`);
 }
 
-/** Plotly reads a few HTML tags in any text. */
+/** Plotly reads a few HTML tags in any text, and entities once more on saving. A word joiner breaks those. */
 function plain(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return text.replace(/&(?=#?\w+;)/g, "&\u2060").replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
 async function loadLibrary() {
@@ -65,7 +65,7 @@ const library = loadLibrary();
 /** `views` each have a `name`, and a `draw` that gives Plotly's traces and layout. Null without any. */
 function figure(title, caption, views, label = "Pipeline:") {
   if (views.length === 0) return null;
-  const plot = element("div", { className: "plot" });
+  const plot = element("div", { className: "chart" });
   const show = async (index) => {
     await library;
     const { traces, layout } = views[index].draw();
