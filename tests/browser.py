@@ -8,14 +8,22 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
-QUIET = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+QUIET = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update"
+)
 
 
 class Browser:
     def __init__(self, downloads):
         options = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium")
-        for flag in ["--headless", "--window-size=1400,1000", "--disable-sync", "--disable-dev-shm-usage", *QUIET.split()]:
+        for flag in [
+            "--headless",
+            "--window-size=1400,1000",
+            "--disable-sync",
+            "--disable-dev-shm-usage",
+            *QUIET.split(),
+        ]:
             options.add_argument(flag)
         if os.geteuid() == 0:
             options.add_argument("--no-sandbox")
@@ -23,7 +31,9 @@ class Browser:
         self.downloads = downloads
         self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         self.driver.set_network_conditions(offline=True, latency=0, throughput=0)
-        self.driver.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads)})
+        self.driver.execute_cdp_cmd(
+            "Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(downloads)}
+        )
 
     def open(self, page, scheme="light", media="screen"):
         features = [{"name": "prefers-color-scheme", "value": scheme}]
@@ -43,7 +53,12 @@ class Browser:
 
         self.wait(is_drawn)
         assert is_drawn()
-        assert self.evaluate("performance.getEntriesByType('resource').filter(e => !/^(data|blob):/.test(e.name))") == []
+        assert (
+            self.evaluate(
+                "performance.getEntriesByType('resource').filter(e => !/^(data|blob):/.test(e.name))"
+            )
+            == []
+        )
 
     def evaluate(self, expression, *arguments):
         return self.driver.execute_script(f"return {expression}", *arguments)
@@ -52,7 +67,11 @@ class Browser:
         return (within or self.driver).find_elements(By.CSS_SELECTOR, selector)
 
     def texts(self, selector, within=None):
-        return self.evaluate("[...(arguments[1] ?? document).querySelectorAll(arguments[0])].map(e => e.textContent)", selector, within)
+        return self.evaluate(
+            "[...(arguments[1] ?? document).querySelectorAll(arguments[0])].map(e => e.textContent)",
+            selector,
+            within,
+        )
 
     def figure(self, title):
         return self.all("figure")[self.texts("figure h3").index(title)]

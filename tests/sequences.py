@@ -20,7 +20,11 @@ def substituted(bases, places):
 
 def write_records(work, sequences, labels=None, name="records.csv"):
     labels = np.arange(len(sequences)) % 2 if labels is None else labels
-    work.write(name, "label,sequence\n" + "".join(f'"{label}",{bases}\n' for label, bases in zip(labels, sequences, strict=True)))
+    work.write(
+        name,
+        "label,sequence\n"
+        + "".join(f'"{label}",{bases}\n' for label, bases in zip(labels, sequences, strict=True)),
+    )
 
 
 def write_biased_classes(work, sizes, seed=0, names=None, name="records.csv"):

@@ -58,7 +58,7 @@ def overlapping_pair(random, length, overlap, edit):
 @pytest.mark.parametrize("has_gaps", [False, True])
 @pytest.mark.parametrize("length", [41, 81, 200, 1000])
 def test_matches_at_the_very_limit_are_found(work, length, has_gaps):
-    """With -s it prints the shares that docs/results.md gives."""
+    """With -s it prints the shares that docs/data.md gives."""
     random = np.random.default_rng(length)
     overlap = max(30, (length + 1) // 2)
 
@@ -78,13 +78,24 @@ def test_matches_at_the_very_limit_are_found(work, length, has_gaps):
 
 @pytest.mark.parametrize(
     ("length", "overlap", "period", "expected"),
-    [(81, 41, 99, 1), (81, 40, 99, 0), (41, 30, 99, 1), (41, 29, 99, 0), (29, 29, 28, 0), (29, 29, 99, 1), (300, 300, 10, 1), (300, 300, 7, 0)],
+    [
+        (81, 41, 99, 1),
+        (81, 40, 99, 0),
+        (41, 30, 99, 1),
+        (41, 29, 99, 0),
+        (29, 29, 28, 0),
+        (29, 29, 99, 1),
+        (300, 300, 10, 1),
+        (300, 300, 7, 0),
+    ],
 )
 def test_the_bounds_of_the_rule(work, length, overlap, period, expected):
     """Every `period`-th base of the overlap differs."""
     random = np.random.default_rng(0)
     places = range(period - 1, overlap, period)
-    pairs = [overlapping_pair(random, length, overlap, lambda bases: substituted(bases, places)) for _ in range(50)]
+    pairs = [
+        overlapping_pair(random, length, overlap, lambda bases: substituted(bases, places)) for _ in range(50)
+    ]
     assert share_grouped(work, pairs) == expected
 
 
@@ -139,12 +150,25 @@ def test_reduction_keeps_the_longest_of_each_cluster_in_each_class(work, identit
     sequences = []
     for _ in range(20):
         bases = dna(random, 300)
-        near, far = (substituted(bases[:-10], random.choice(range(i, 290, 2), count, replace=False)) for i, count in ((0, 6), (1, 36)))
+        near, far = (
+            substituted(bases[:-10], random.choice(range(i, 290, 2), count, replace=False))
+            for i, count in ((0, 6), (1, 36))
+        )
         sequences += [bases, other_strand(near), far, bases[50:200], bases]
     labels = [0, 0, 0, 0, 1] * 20
-    work.write("records.csv", "id,label,sequence\n" + "".join(f"{i},{labels[i]},{sequences[i]}\n" for i in range(100)))
+    work.write(
+        "records.csv",
+        "id,label,sequence\n" + "".join(f"{i},{labels[i]},{sequences[i]}\n" for i in range(100)),
+    )
     work.run(JOB + f"data.reduce = {identity}")
     assert sorted(int(row["id"]) for row in work.export("folds")) == [i for i in range(100) if i % 5 in kept]
+
+
+def test_labels_stay_text_in_the_audit(work):
+    write_records(work, ["ACGT"] * 3, ["-1", "<script>", "=1+1"])
+    assert [row["label"] for row in audit(work, JOB, "--records")] == ["-1", "<script>", "'=1+1"]
+    latex = work.call("audit", "job.toml", "--records", "--format", "latex").stdout
+    assert all(f"& {text} " in latex for text in ("-1", r"\textless{}script\textgreater{}", "=1+1"))
 
 
 def test_the_audit_counts_as_python_does(work):
@@ -154,8 +178,12 @@ def test_the_audit_counts_as_python_does(work):
         labels_of.setdefault(bases, []).append(label)
     found = checks(work, f'data.file = "{SPLICE}"\n{PIPELINE}')
     assert found["duplicates"] == len(records) - len(labels_of) == 185
-    assert found["conflicting_labels"] == sum(len(labels) for labels in labels_of.values() if len(set(labels)) > 1)
-    assert {name: found[f"class:{name}"] for name in ("ei", "ie", "n")} == Counter(label for label, _ in records)
+    assert found["conflicting_labels"] == sum(
+        len(labels) for labels in labels_of.values() if len(set(labels)) > 1
+    )
+    assert {name: found[f"class:{name}"] for name in ("ei", "ie", "n")} == Counter(
+        label for label, _ in records
+    )
     assert found["majority_accuracy"] == found["length_accuracy"] == 1654 / 3186
 
 
@@ -171,7 +199,11 @@ def test_the_audit_counts_as_python_does(work):
 )
 def test_the_audit_finds_the_known_faults_of_public_sets(work, public_data, name, check, low, high):
     (data,) = [data for data in SETS if name in data]
-    assert low <= checks(work, f"data = {{ {data} }}\n{PIPELINE}", "--data-dir", public_data / "data")[check] <= high
+    assert (
+        low
+        <= checks(work, f"data = {{ {data} }}\n{PIPELINE}", "--data-dir", public_data / "data")[check]
+        <= high
+    )
 
 
 @pytest.mark.parametrize("data", SETS)

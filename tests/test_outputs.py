@@ -112,7 +112,16 @@ def test_a_pivot_never_averages_two_pipelines(done):
 @pytest.mark.parametrize("alternative", ["two-sided", "greater", "less"])
 def test_compare_pairs_the_folds(done, alternative):
     rows = done.table(
-        "compare", done.store, "--reference", "wolves", "--alternative", alternative, "--format", "csv"
+        "compare",
+        done.store,
+        "--reference",
+        "wolves",
+        "--test",
+        "wilcoxon",
+        "--alternative",
+        alternative,
+        "--format",
+        "csv",
     )
     assert len(rows) == 8
     for row in rows[:4]:

@@ -29,8 +29,19 @@ select = { method = "anova", keep.grid = [2, 8, 32] }
 classifier = { method = "lda", shrinkage.grid = [0.1, 0.9] }
 fit_on.each = ["train", "all"]
 """
-FIGURES = ["Scores", "Scores by fold", "ROC curves", "Precision-recall curves", "Confusion matrix", "The two orders of fitting",
-           "Grids and sweeps", "Top-N curves", "Convergence and loss", "Most often selected features", "Worker utilisation"]
+FIGURES = [
+    "Scores",
+    "Scores by fold",
+    "ROC curves",
+    "Precision-recall curves",
+    "Confusion matrix",
+    "The two orders of fitting",
+    "Grids and sweeps",
+    "Top-N curves",
+    "Convergence and loss",
+    "Most often selected features",
+    "Worker utilisation",
+]
 
 
 def sweep_job(work):
@@ -75,7 +86,9 @@ def test_it_opens_with_the_answer_that_compare_gives(browser, done):
     means = done.means("accuracy")
     winner, second = sorted((name for name in means if "=all" not in name), key=means.get, reverse=True)
     (row,) = done.table("compare", done.store, "--reference", winner, "--against", second, "--format", "csv")
-    assert browser.texts("h2")[0].startswith(f"{winner} is best on <img src=x>, with accuracy {means[winner]:.4f}")
+    assert browser.texts("h2")[0].startswith(
+        f"{winner} is best on <img src=x>, with accuracy {means[winner]:.4f}"
+    )
     lead, controls, chance, leak, *_ = browser.texts(".answer li")
     assert f"leads {second} by {float(row['difference']):.4f}" in lead
     assert f"p = {float(row['p_adjusted']):.2g}" in lead
@@ -99,9 +112,16 @@ def test_every_figure_is_drawn_from_the_stores_numbers(browser, done):
     labels, predicted = ([row[key].removeprefix("'") for row in rows] for key in ("label", "predicted"))
     is_first, scores = np.array(labels) == "-1", [float(row["score:-1"]) for row in rows]
     roc, recall = browser.traces("ROC curves")[0], browser.traces("Precision-recall curves")[0]
-    assert metrics.auc(roc["x"], roc["y"]) == pytest.approx(metrics.roc_auc_score(is_first, scores), abs=0.005)
-    assert np.diff(recall["x"]) @ recall["y"][1:] == pytest.approx(metrics.average_precision_score(is_first, scores), abs=0.005)
-    np.testing.assert_array_equal(np.array(browser.traces("Confusion matrix")[0]["text"], int), metrics.confusion_matrix(labels, predicted, labels=HOSTILE))
+    assert metrics.auc(roc["x"], roc["y"]) == pytest.approx(
+        metrics.roc_auc_score(is_first, scores), abs=0.005
+    )
+    assert np.diff(recall["x"]) @ recall["y"][1:] == pytest.approx(
+        metrics.average_precision_score(is_first, scores), abs=0.005
+    )
+    np.testing.assert_array_equal(
+        np.array(browser.traces("Confusion matrix")[0]["text"], int),
+        metrics.confusion_matrix(labels, predicted, labels=HOSTILE),
+    )
 
 
 def test_users_text_stays_text_in_the_page_and_its_figures(browser, done):
@@ -122,11 +142,18 @@ def test_a_heading_sorts_its_column(browser, done):
         assert values == sorted(values, reverse=is_descending) != values[::-1]
 
 
-@pytest.mark.parametrize(("scheme", "media", "is_dark"), [("light", "screen", False), ("dark", "screen", True), ("dark", "print", False)])
+@pytest.mark.parametrize(
+    ("scheme", "media", "is_dark"),
+    [("light", "screen", False), ("dark", "screen", True), ("dark", "print", False)],
+)
 def test_figures_follow_the_theme(browser, done, scheme, media, is_dark):
     browser.open(done.page, scheme, media)
     paper, ink = (
-        int(browser.evaluate(f"getComputedStyle(document.querySelector('{selector}')).{key}")[4:].split(",")[0])
+        int(
+            browser.evaluate(f"getComputedStyle(document.querySelector('{selector}')).{key}")[4:].split(",")[
+                0
+            ]
+        )
         for selector, key in (("body", "backgroundColor"), (".xtick text", "fill"))
     )
     assert (ink - paper if is_dark else paper - ink) > 150

@@ -16,11 +16,21 @@ from statsmodels.stats.multitest import multipletests
 
 SIDES = ["two-sided", "greater", "less"]
 PIPELINES = """
-pipeline = [
-  { name = "lda", features = "table", classifier = "lda" },
-  { name = "twin", features = "table", classifier = "lda" },
-  { name = "knn", features = "table", scale.each = ["none", "standard"], classifier = { method = "knn", n_neighbors.each = [1, 5] } },
-]
+[[pipeline]]
+name = "lda"
+features = "table"
+classifier = "lda"
+
+[[pipeline]]
+name = "twin"
+features = "table"
+classifier = "lda"
+
+[[pipeline]]
+name = "knn"
+features = "table"
+scale.each = ["none", "standard"]
+classifier = { method = "knn", n_neighbors.each = [1, 5] }
 """
 COARSE = "knn[scale=none,n_neighbors=1]"
 FINE = "knn[scale=none,n_neighbors=5]"
@@ -56,26 +66,38 @@ def scores_by(work, *keys, metric="mcc"):
     found = {}
     for row in work.export("scores"):
         if row["metric"] == metric:
-            found.setdefault(tuple(row[key] for key in keys) if keys[1:] else row[keys[0]], []).append(float(row["value"]))
+            found.setdefault(tuple(row[key] for key in keys) if keys[1:] else row[keys[0]], []).append(
+                float(row["value"])
+            )
     return {key: np.array(values) for key, values in found.items()}
 
 
 def corrected_p(differences, side="two-sided"):
     """SciPy's t test, on values spread out until their standard error is that of Nadeau and Bengio."""
     widened = differences.mean() + (differences - differences.mean()) * np.sqrt(1 + len(differences) / 4)
-    return stats.ttest_1samp(widened, 0, alternative=side).pvalue, stats.t.interval(0.95, len(widened) - 1, widened.mean(), stats.sem(widened))
+    return stats.ttest_1samp(widened, 0, alternative=side).pvalue, stats.t.interval(
+        0.95, len(widened) - 1, widened.mean(), stats.sem(widened)
+    )
 
 
 @pytest.mark.parametrize("side", SIDES)
 def test_the_default_over_folds_is_the_corrected_t_test(folded, side):
     scores, rows = scores_by(folded, "pipeline"), compare(folded, "--alternative", side)
     assert ",".join(rows[0]).startswith("data,evaluation,a,b,metric,test,n,difference,p,p_adjusted,")
-    assert [rows[0][name] for name in ("b", "difference", "p", "effect_size", "verdict")] == ["twin", "0", "1", "0", "not significant"]
+    assert [rows[0][name] for name in ("b", "difference", "p", "effect_size", "verdict")] == [
+        "twin",
+        "0",
+        "1",
+        "0",
+        "not significant",
+    ]
     for row in rows[1:]:
         differences = scores[row["a"]] - scores[row["b"]]
         p, interval = corrected_p(differences, side)
         assert row["test"] == "corrected_t"
-        assert numbers(row, "p", "ci_low", "ci_high", "effect_size") == pytest.approx([p, *interval, differences.mean() / differences.std(ddof=1)])
+        assert numbers(row, "p", "ci_low", "ci_high", "effect_size") == pytest.approx(
+            [p, *interval, differences.mean() / differences.std(ddof=1)]
+        )
     adjusted = multipletests([float(row["p"]) for row in rows], method="holm")[1]
     assert [float(row["p_adjusted"]) for row in rows] == pytest.approx(adjusted)
     assert [row["verdict"] != "not significant" for row in rows] == list(adjusted < 0.05)
@@ -94,15 +116,35 @@ def test_wilcoxon_stands_beside_it(folded):
 def test_by_compares_the_values_of_a_key_with_all_else_equal(folded):
     scores = scores_by(folded, "pipeline")
     (row,) = compare(folded, "--by", "n_neighbors", "--reference", "5")
-    means = {k: np.mean([scores[f"knn[scale={scale},n_neighbors={k}]"] for scale in ("none", "standard")], axis=0) for k in (1, 5)}
+    means = {
+        k: np.mean([scores[f"knn[scale={scale},n_neighbors={k}]"] for scale in ("none", "standard")], axis=0)
+        for k in (1, 5)
+    }
     assert (row["a"], row["b"], row["n"]) == ("n_neighbors=5", "n_neighbors=1", "20")
     assert float(row["p"]) == pytest.approx(corrected_p(means[5] - means[1])[0])
     assert "n_neighbors" in folded.call("compare", folded.store, "--by", "neighbors", status=2).stderr
 
 
+def test_repeats_of_given_folds_add_no_evidence(work):
+    work.write_numbers(*blobs((60, 60), columns=2), fold=[0, 1, 2, 3] * 30)
+    found = []
+    for repeats in (1, 5):
+        work.run(
+            f'data.file = "numbers.csv"\nevaluation.scheme = "given"\n{PIPELINES}',
+            "--set",
+            f"evaluation.repeats={repeats}",
+        )
+        found.append(numbers(compare(work, "--reference", "lda", "--against", COARSE)[0], "p", "ci_low"))
+    assert found[1] == pytest.approx(found[0])
+
+
 def predictions(work):
     folds = {name: fold for (name, _, _), fold in work.folds().items()}
-    return work.y[folds["lda"][0]], {name: fold[1].astype(int) for name, fold in folds.items()}, {name: fold[2][:, 1] for name, fold in folds.items()}
+    return (
+        work.y[folds["lda"][0]],
+        {name: fold[1].astype(int) for name, fold in folds.items()},
+        {name: fold[2][:, 1] for name, fold in folds.items()},
+    )
 
 
 def test_a_single_pass_defaults_to_mcnemar(single):
@@ -111,9 +153,13 @@ def test_a_single_pass_defaults_to_mcnemar(single):
     for i, row in enumerate(rows["two-sided"]):
         table = metrics.confusion_matrix(predicted[row["a"]] == y, predicted[row["b"]] == y)
         assert (row["test"], row["metric"], row["n"]) == ("mcnemar", "accuracy", "200")
-        assert numbers(row, "p", "difference") == pytest.approx([mcnemar(table, exact=True).pvalue, (table[1, 0] - table[0, 1]) / 200])
+        assert numbers(row, "p", "difference") == pytest.approx(
+            [mcnemar(table, exact=True).pvalue, (table[1, 0] - table[0, 1]) / 200]
+        )
         for side in SIDES[1:] if row["b"] != "twin" else ():
-            assert float(rows[side][i]["p"]) == pytest.approx(stats.binomtest(table[1, 0], table[1, 0] + table[0, 1], alternative=side).pvalue)
+            assert float(rows[side][i]["p"]) == pytest.approx(
+                stats.binomtest(table[1, 0], table[1, 0] + table[0, 1], alternative=side).pvalue
+            )
 
 
 def delong_p(y, a, b):
@@ -131,33 +177,58 @@ def test_auroc_defaults_to_delong(single):
     for row in rows:
         a, b = scores[row["a"]], scores[row["b"]]
         assert row["test"] == "delong"
-        assert numbers(row, "difference", "p") == pytest.approx([metrics.roc_auc_score(y, a) - metrics.roc_auc_score(y, b), delong_p(y, a, b)])
+        assert numbers(row, "difference", "p") == pytest.approx(
+            [metrics.roc_auc_score(y, a) - metrics.roc_auc_score(y, b), delong_p(y, a, b)]
+        )
 
 
 @pytest.mark.parametrize("metric", ["mcc", "auprc"])
 def test_bootstrap_intervals_match_scipy(single, metric):
     y, predicted, scores = predictions(single)
-    measure, given = (metrics.matthews_corrcoef, predicted) if metric == "mcc" else (metrics.average_precision_score, scores)
+    measure, given = (
+        (metrics.matthews_corrcoef, predicted)
+        if metric == "mcc"
+        else (metrics.average_precision_score, scores)
+    )
 
     def agrees(row, statistic):
-        expected = stats.bootstrap((np.arange(200),), statistic, vectorized=False, n_resamples=1000, method="percentile", random_state=0)
+        expected = stats.bootstrap(
+            (np.arange(200),),
+            statistic,
+            vectorized=False,
+            n_resamples=1000,
+            method="percentile",
+            random_state=0,
+        )
         # Each side's quantiles have a sampling error of about 0.085 standard errors.
-        assert numbers(row, "ci_low", "ci_high") == pytest.approx(tuple(expected.confidence_interval), abs=0.4 * expected.standard_error)
+        assert numbers(row, "ci_low", "ci_high") == pytest.approx(
+            tuple(expected.confidence_interval), abs=0.4 * expected.standard_error
+        )
         return expected.standard_error
 
-    (row,) = single.table("summary", single.store, "--metric", metric, "--where", "pipeline=lda", "--format", "csv")
+    (row,) = single.table(
+        "summary", single.store, "--metric", metric, "--where", "pipeline=lda", "--format", "csv"
+    )
     agrees(row, lambda rows: measure(y[rows], given["lda"][rows]))
     (row,) = compare(single, "--metric", metric, "--reference", "lda", "--against", FINE)
-    error = agrees(row, lambda rows: measure(y[rows], given["lda"][rows]) - measure(y[rows], given[FINE][rows]))
+    error = agrees(
+        row, lambda rows: measure(y[rows], given["lda"][rows]) - measure(y[rows], given[FINE][rows])
+    )
     assert row["test"] == "bootstrap"
-    assert stats.norm.isf(float(row["p"]) / 2) == pytest.approx(abs(float(row["difference"])) / error, rel=0.1)
+    assert stats.norm.isf(float(row["p"]) / 2) == pytest.approx(
+        abs(float(row["difference"])) / error, rel=0.1
+    )
 
 
 @pytest.mark.parametrize("distinct", [300, 3000])
 def test_copies_do_not_narrow_a_bootstrap_interval(work, distinct):
     x, y = blobs((distinct, distinct), columns=1)
     work.write_numbers(np.tile(x, (4, 1)), np.tile(y, 4))
-    work.run(f'data.file = "numbers.csv"\nevaluation = {{ scheme = "holdout", test_fraction = 0.5 }}\n{PIPELINES}', "--only", "lda")
+    work.run(
+        f'data.file = "numbers.csv"\nevaluation = {{ scheme = "holdout", test_fraction = 0.5 }}\n{PIPELINES}',
+        "--only",
+        "lda",
+    )
     (row,) = work.table("summary", work.store, "--metric", "accuracy", "--format", "csv")
     mean, low, high = numbers(row, "mean", "ci_low", "ci_high")
     assert high - low == pytest.approx(2 * 1.96 * np.sqrt(mean * (1 - mean) / distinct), rel=0.15)
@@ -177,19 +248,27 @@ def test_friedman_and_nemenyi_match_scipy(work):
     for seed in range(9):
         work.write_numbers(*blobs((30, 30), seed=seed))
         (work.folder / "numbers.csv").rename(work.folder / f"{seed}.csv")
-    work.run("".join([PIPELINES, *(f'[[data]]\nname = "d{seed}"\nfile = "{seed}.csv"\n' for seed in range(9))]))
+    work.run(
+        "".join([PIPELINES, *(f'[[data]]\nname = "d{seed}"\nfile = "{seed}.csv"\n' for seed in range(9))])
+    )
     table = {}
     for row in work.table("summary", work.store, "--metric", "mcc", "--format", "csv"):
         table.setdefault(row["pipeline"], []).append(float(row["mean"]))
-    ranks = dict(zip(table, stats.rankdata(-np.array(list(table.values())), axis=0).mean(axis=1), strict=True))
+    ranks = dict(
+        zip(table, stats.rankdata(-np.array(list(table.values())), axis=0).mean(axis=1), strict=True)
+    )
     overall, *pairs = compare(work, "--test", "friedman")
     expected = stats.friedmanchisquare(*table.values())
-    assert numbers(overall, "n", "p", "effect_size") == pytest.approx([9, expected.pvalue, expected.statistic / (9 * 5)])
+    assert numbers(overall, "n", "p", "effect_size") == pytest.approx(
+        [9, expected.pvalue, expected.statistic / (9 * 5)]
+    )
     assert [(row["a"], row["b"]) for row in pairs] == list(itertools.combinations(table, 2))
     for row in pairs:
         gap = ranks[row["b"]] - ranks[row["a"]]
-        assert numbers(row, "effect_size", "p") == pytest.approx([gap, stats.studentized_range.sf(abs(gap) / np.sqrt(6 * 7 / (12 * 9)), 6, np.inf)])
-    assert [row["p"] for row in compare(work, "--test", "friedman", "--reference", "lda", "--against", "twin")][0] == "1"
+        assert numbers(row, "effect_size", "p") == pytest.approx(
+            [gap, stats.studentized_range.sf(abs(gap) / np.sqrt(6 * 7 / (12 * 9)), 6, np.inf)]
+        )
+    assert compare(work, "--test", "friedman", "--reference", "lda", "--against", "twin")[0]["p"] == "1"
 
 
 @pytest.mark.parametrize("scheme", ["kfold", "jackknife", "test_set"])
@@ -199,21 +278,30 @@ def test_the_controls_match_scikit_learn(work, scheme):
     write_records(work, sequences[:80], y[:80])
     write_records(work, sequences[80:], y[80:], name="test.csv")
     job = f'data = {{ file = "records.csv", test.file = "test.csv" }}\nevaluation.scheme = "{scheme}"\n'
-    assert "control:gc" in work.run(job + 'pipeline = { name = "p", features = "kmer", classifier = "lda" }').stdout
+    assert (
+        "control:gc"
+        in work.run(job + 'pipeline = { name = "p", features = "kmer", classifier = "lda" }').stdout
+    )
     features = {
         "control:gc": np.array([[sum(map(bases.count, "GC")) / len(bases)] for bases in sequences]),
         "control:length": np.log([[len(bases)] for bases in sequences]),
     }
     folds = {}
     for row in work.table("export", work.store, "predictions", "--controls"):
-        folds.setdefault((row["pipeline"], row["fold"]), {})[int(row["row"])] = numbers(row, "score:0", "score:1", "score:2")
+        folds.setdefault((row["pipeline"], row["fold"]), {})[int(row["row"])] = numbers(
+            row, "score:0", "score:1", "score:2"
+        )
     assert {name for name, _ in folds} == {"control:majority", *features}
     priors = np.bincount(y[:80]) / 80
     for (name, _), scores in folds.items():
         test, expected = list(scores), [priors] * len(scores)
         if name in features:
             x, training = features[name], others(test, 80)
-            expected = GaussianNB(priors=priors, var_smoothing=1e-6).fit(x[training], y[training]).predict_proba(x[test])
+            expected = (
+                GaussianNB(priors=priors, var_smoothing=1e-6)
+                .fit(x[training], y[training])
+                .predict_proba(x[test])
+            )
         np.testing.assert_allclose(list(scores.values()), expected, atol=1e-5)
 
 
@@ -231,7 +319,12 @@ def test_a_permutation_test_refits_the_whole_pipeline(work):
     x, y = random.normal(size=(40, 300)), np.arange(40) % 2
     job = """data.file = "numbers.csv"
         evaluation = { folds = 4, repeats = 2, permutations = 39, metric = "accuracy" }
-        pipeline = { name = "p", features = "table", select = { method = "anova", keep = 8 }, classifier = "lda", fit_on = "all" }"""
+        [[pipeline]]
+        name = "p"
+        features = "table"
+        select = { method = "anova", keep = 8 }
+        classifier = "lda"
+        fit_on = "all" """
     work.write_numbers(np.r_[x, x[:8]], np.r_[y, y[:8]])
     assert "p_permutation" in work.run(job).stdout
     with h5py.File(work.store) as store:
@@ -244,9 +337,13 @@ def test_a_permutation_test_refits_the_whole_pipeline(work):
     np.testing.assert_array_equal(labels[:, :8], labels[:, 40:])
     (row,) = compare(work, "--test", "permutation")
     assert min(observed, np.mean(shuffled)) > 0.75
-    assert numbers(row, "n", "difference", "p") == pytest.approx([39, observed - np.mean(shuffled), (1 + np.sum(shuffled >= observed - 1e-9)) / 40])
+    assert numbers(row, "n", "difference", "p") == pytest.approx(
+        [39, observed - np.mean(shuffled), (1 + np.sum(shuffled >= observed - 1e-9)) / 40]
+    )
     assert row["verdict"] == "not significant"
-    assert {row["data"] for what in ("scores", "folds", "predictions") for row in work.export(what)} == {"data"}
+    assert {row["data"] for what in ("scores", "folds", "predictions") for row in work.export(what)} == {
+        "data"
+    }
 
     work.write_numbers(x + y[:, None], y)
     work.run(job)
@@ -283,7 +380,10 @@ def test_the_default_verdict_holds_its_level_and_finds_a_real_gap(work):
     by_wilcoxon = np.mean([float(row["p_wilcoxon"]) < 0.05 for row in rows["right"]])
     power = np.mean([row["verdict"] == "a > b" for row in rows["center"]])
     gap = np.mean([float(row["difference"]) for row in rows["center"]])
-    print(f"\nfalse alarms {false_alarms:.2%}, by Wilcoxon {by_wilcoxon:.2%}; a gap of {gap:.3f} found in {power:.2%}")
+    print(
+        f"\nfalse alarms {false_alarms:.2%}, by Wilcoxon {by_wilcoxon:.2%}; "
+        f"a gap of {gap:.3f} found in {power:.2%}"
+    )
     assert len(rows["right"]) == trials
     assert false_alarms <= 0.07 < by_wilcoxon
     assert power >= 0.8

@@ -5,6 +5,7 @@
 #include "analysis/bootstrap.hpp"
 
 namespace seqsweep {
+namespace {
 
 double test_to_training(const ScoredTrial& trial) {
   const std::vector<Indices>& folds = trial.protocol->test_rows.front();
@@ -14,13 +15,26 @@ double test_to_training(const ScoredTrial& trial) {
   return static_cast<double>(folds.front().size()) / static_cast<double>(records - folds.front().size());
 }
 
+}  // namespace
+
+MeanEstimate corrected_estimate(const ScoredTrial& trial, std::span<const double> values) {
+  const std::size_t folds = trial.protocol->test_rows.front().size();
+  if (trial.protocol->scheme != "given" || values.size() <= folds || values.size() % folds != 0)
+    return estimate_mean(values, test_to_training(trial));
+  // Given folds are the same in every repeat, so each counts once.
+  std::vector<double> means(folds);
+  for (std::size_t i = 0; i < values.size(); ++i) means[i % folds] += values[i];
+  for (double& mean : means) mean *= static_cast<double>(folds) / static_cast<double>(values.size());
+  return estimate_mean(means, test_to_training(trial));
+}
+
 MeanEstimate estimate_over_folds(const ScoredTrial& trial, const std::string& metric) {
   const std::optional<std::size_t> index = trial.find_metric(metric);
   if (!index || !trial.obstacle().empty()) return {};
   const std::vector<double> values = trial.values(*index);
   // Repeats of one fixed split differ only by their seeds, which says nothing of other data.
   if (trial.protocol->is_single_pass()) return {mean_of(values), std::sqrt(variance_of(values))};
-  return estimate_mean(values, test_to_training(trial));
+  return corrected_estimate(trial, values);
 }
 
 std::vector<MeanEstimate> estimate_metrics(const ScoredTrial& trial,

@@ -5,8 +5,8 @@
 
 namespace seqsweep {
 
-/// The ratio of the two sets' sizes, for the correction of the variance.
-double test_to_training(const ScoredTrial& trial);
+/// Of a value for each of a trial's folds, with the variance corrected for the rows that they share.
+MeanEstimate corrected_estimate(const ScoredTrial& trial, std::span<const double> values);
 
 /// The mean and spread of a metric, with an interval unless the trial is a single pass.
 /// All NaN for a trial with an obstacle, or without that metric.

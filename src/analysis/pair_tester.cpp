@@ -73,7 +73,7 @@ TestResult PairTester::run(const std::string& test, const Pairing& pairing) {
 void PairTester::test_folds(const Pairing& pairing, TestResult& result) const {
   const ScoredTrial& first = *pairing.front().first;
   const std::vector<double> differences = fold_differences(pairing, metric_);
-  const MeanEstimate estimate = estimate_mean(differences, test_to_training(first));
+  const MeanEstimate estimate = corrected_estimate(first, differences);
   result.n = differences.size();
   result.difference = estimate.mean;
   if (!first.protocol->is_single_pass())
@@ -84,8 +84,7 @@ void PairTester::test_folds(const Pairing& pairing, TestResult& result) const {
     result.effect = "rank_biserial";
     result.effect_size = rank_biserial(differences);
   } else {
-    result.p = standardized_tails(estimate.mean, estimate.standard_error, static_cast<double>(result.n) - 1)
-                   .p(alternative_);
+    result.p = standardized_tails(estimate.mean, estimate.standard_error, estimate.degrees).p(alternative_);
     result.effect = "cohen_d";
     result.effect_size = estimate.mean == 0 ? 0 : estimate.mean / estimate.sd;
   }

@@ -134,7 +134,7 @@ MeanEstimate estimate_mean(std::span<const double> values, double test_to_traini
   const double sd = std::sqrt(variance_of(values));
   const double error = sd * std::sqrt(1 / n + test_to_training);
   const double reach = quantile(boost::math::students_t(n - 1), 1 - kSignificance / 2) * error;
-  return {mean, sd, mean - reach, mean + reach, error};
+  return {mean, sd, mean - reach, mean + reach, error, n - 1};
 }
 
 }  // namespace seqsweep

@@ -52,6 +52,7 @@ struct MeanEstimate {
   double low = kNoValue;
   double high = kNoValue;
   double standard_error = kNoValue;
+  double degrees = kNoValue;
 };
 
 /// With a 95% interval. Folds share training rows, so the variance is corrected as by Nadeau and Bengio

@@ -10,6 +10,7 @@ using Json = nlohmann::json;
 
 constexpr std::size_t kMostPipelines = 10;
 constexpr std::size_t kMostFeatures = 25;
+constexpr std::size_t kMostDots = 500;
 constexpr std::size_t kMostSteps = 150;
 
 /// To as many digits as a figure can show.
@@ -63,8 +64,12 @@ Json predictions_of(const ScoredTrial& trial) {
 Json folds_of(const ScoredTrial& trial, std::size_t metric) {
   std::vector<double> values = trial.values(metric);
   if (values.size() < 2) return {};
-  std::ranges::transform(values, values.begin(), rounded);
-  return {{"values", values}};
+  std::ranges::sort(values);
+  const std::size_t count = std::min(values.size(), kMostDots);
+  std::vector<double> quantiles(count);
+  for (std::size_t i = 0; i < count; ++i)
+    quantiles[i] = rounded(values[i * (values.size() - 1) / (count - 1)]);
+  return {{"values", quantiles}};
 }
 
 Json grid_of(const ScoredTrial& trial) {

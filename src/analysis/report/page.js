@@ -24,6 +24,13 @@ function winnersTable(families) {
   ], families);
 }
 
+function controlsOverall(families) {
+  const tested = families.filter((family) => family.rivals.length > 0 && family.controls.length > 0);
+  const isBeaten = (entry) => entry.lead.significant && entry.lead.difference > 0;
+  const count = tested.filter((family) => family.controls.every((place) => isBeaten(family.entries[place]))).length;
+  return tested.length > 0 ? [`On ${count} of ${tested.length} data sets, that set's winner significantly beats every control.`] : [];
+}
+
 function entriesTable(family) {
   const measured = (entry, value) => entry.obstacle || (value === null ? "undefined" : value);
   const published = (metric) => ({ title: `published ${metric}`, value: (entry) => entry.published[metric] });
@@ -56,6 +63,7 @@ function familyDetails(family) {
 function layOut({ stores, families, rankings, runs, notes }) {
   document.title = `${stores.join(", ")}: seqsweep report`;
   const details = element("div", { id: "details" });
+  for (const ranking of rankings) ranking.answer.push(...controlsOverall(families.filter((family) => family.evaluation === ranking.evaluation)));
   const opening = (rankings.length > 0 ? rankings : families).slice(0, 1);
   const show = (index) => {
     for (const plot of details.querySelectorAll("[data-drawn]")) Plotly.purge(plot);
