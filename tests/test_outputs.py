@@ -195,6 +195,19 @@ def test_format_1_still_opens(work, name):
         assert work.call("export", folder / name, what).stdout == expected
 
 
+def test_a_store_of_the_first_release_resumes_and_gains_the_controls(work):
+    shutil.copy(ROOT / "tests/fixtures/format-1/finished.h5", work.store)
+    work.write("data.tsv", "".join(SPLICE.read_text().splitlines(keepends=True)[:41]))
+    with h5py.File(work.store) as store:
+        job = store["job/text"].asstr()[0]
+    before = work.predictions_text()
+    assert "control" not in work.call("summary", work.store).stdout
+    finished = work.run(job, "--only", "search", "--set", "evaluation.group=identical", status=1)
+    assert "0 folds to run, 2 done before" in finished.stderr
+    assert "control:gc" in finished.stdout
+    assert work.predictions_text() == before
+
+
 def test_the_method_reference_is_current(work):
     assert (
         (ROOT / "docs/methods.md").read_text().endswith(work.call("methods", "--format", "markdown").stdout)

@@ -131,7 +131,7 @@ class Auditor {
       const std::vector<double> metrics =
           compute_metrics(in_training(data_.labels), Prediction::from(std::move(scores)), data_.positive, 1);
       const auto add_metric = [&](const std::string& metric, const std::string& meaning) {
-        add(name + '_' + metric, metrics[metric_index(metric, data_.class_names)], meaning);
+        add(fmt::format("{}_{}", name, metric), metrics[metric_index(metric, data_.class_names)], meaning);
       };
       if (name == "majority") {
         add_metric("accuracy", "of always naming the largest class");

@@ -19,7 +19,8 @@ std::string p_text(double p) {
 }
 
 std::string lead_text(const Entry& other) {
-  const TestResult& lead = other.lead.value();
+  if (!other.lead) return "";
+  const TestResult& lead = *other.lead;
   if (!lead.obstacle.empty())
     return fmt::format("Its test against {} is {}.", other.trial->name, lead.obstacle);
   const bool is_overruled = lead.p_adjusted < kSignificance && !lead.is_significant();
