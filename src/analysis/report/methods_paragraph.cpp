@@ -92,13 +92,13 @@ std::string describe_methods(const Leaderboard& board, const Value& evaluation) 
       cited.push_back(method.citation.empty() ? method.name
                                               : fmt::format("{} ({})", method.name, method.citation));
   }
-  return fmt::format("The pipelines use {}. Every step was fitted on training rows only{}.{}", fmt::join(cited, ", "),
-                     has_optimistic
-                         ? ", except under fit_on=all, where the steps before the classifier saw all records"
-                         : "",
-                     has_grid ? fmt::format(" Grids were searched by inner {}-fold cross-validation on {}.",
-                                            evaluation.at("inner_folds").integer, board.protocol.metric)
-                              : "");
+  return fmt::format(
+      "The pipelines use {}. Every step was fitted on training rows only{}.{}", fmt::join(cited, ", "),
+      has_optimistic ? ", except under fit_on=all, where the steps before the classifier saw all records"
+                     : "",
+      has_grid ? fmt::format(" Grids were searched by inner {}-fold cross-validation on {}.",
+                             evaluation.at("inner_folds").integer, board.protocol.metric)
+               : "");
 }
 
 std::string describe_statistics(const Leaderboard& board) {
@@ -110,7 +110,8 @@ std::string describe_statistics(const Leaderboard& board) {
   const ScoredTrial& trial = *board.entries.front().trial;
   const std::string test = default_test(trial, board.metric);
   std::string text = fmt::format(
-      "The pipeline with the best {} was tested against each of the others by {}{}, two-sided, with Holm's adjustment (Holm 1979, "
+      "The pipeline with the best {} was tested against each of the others by {}{}, two-sided, with Holm's "
+      "adjustment (Holm 1979, "
       "Scandinavian Journal of Statistics 6:65). Intervals {}.",
       board.protocol.metric, describe_test(test), citations.at(test),
       board.protocol.is_single_pass()
