@@ -112,7 +112,16 @@ def test_a_pivot_never_averages_two_pipelines(done):
 @pytest.mark.parametrize("alternative", ["two-sided", "greater", "less"])
 def test_compare_pairs_the_folds(done, alternative):
     rows = done.table(
-        "compare", done.store, "--reference", "wolves", "--alternative", alternative, "--format", "csv"
+        "compare",
+        done.store,
+        "--reference",
+        "wolves",
+        "--test",
+        "wilcoxon",
+        "--alternative",
+        alternative,
+        "--format",
+        "csv",
     )
     assert len(rows) == 8
     for row in rows[:4]:
@@ -184,6 +193,19 @@ def test_format_1_still_opens(work, name):
     folder = ROOT / "tests/fixtures/format-1"
     for what, expected in json.loads(gzip.decompress((folder / f"{name}.json.gz").read_bytes())).items():
         assert work.call("export", folder / name, what).stdout == expected
+
+
+def test_a_store_of_the_first_release_resumes_and_gains_the_controls(work):
+    shutil.copy(ROOT / "tests/fixtures/format-1/finished.h5", work.store)
+    work.write("data.tsv", "".join(SPLICE.read_text().splitlines(keepends=True)[:41]))
+    with h5py.File(work.store) as store:
+        job = store["job/text"].asstr()[0]
+    before = work.predictions_text()
+    assert "control" not in work.call("summary", work.store).stdout
+    finished = work.run(job, "--only", "search", "--set", "evaluation.group=identical", status=1)
+    assert "0 folds to run, 2 done before" in finished.stderr
+    assert "control:gc" in finished.stdout
+    assert work.predictions_text() == before
 
 
 def test_the_method_reference_is_current(work):

@@ -92,8 +92,8 @@ std::vector<double> mid_ranks(std::span<const double> values) {
   std::ranges::sort(order, {}, [&](std::size_t i) { return values[i]; });
   std::vector<double> ranks(values.size());
   for (std::size_t begin = 0, end = 0; begin < order.size(); begin = end) {
-    while (++end < order.size() && values[order[end]] == values[order[begin]]) {
-    }
+    end = begin + 1;
+    while (end < order.size() && values[order[end]] == values[order[begin]]) ++end;
     for (std::size_t i = begin; i < end; ++i) ranks[order[i]] = static_cast<double>(begin + end + 1) / 2;
   }
   return ranks;
@@ -134,7 +134,7 @@ MeanEstimate estimate_mean(std::span<const double> values, double test_to_traini
   const double sd = std::sqrt(variance_of(values));
   const double error = sd * std::sqrt(1 / n + test_to_training);
   const double reach = quantile(boost::math::students_t(n - 1), 1 - kSignificance / 2) * error;
-  return {mean, sd, mean - reach, mean + reach, error};
+  return {mean, sd, mean - reach, mean + reach, error, n - 1};
 }
 
 }  // namespace seqsweep
