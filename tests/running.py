@@ -49,6 +49,11 @@ def undisturbed(tmp_path_factory):
     return work
 
 
+def predictions(work):
+    """As lines, since pytest takes minutes to tell how two long texts differ."""
+    return work.predictions_text().splitlines()
+
+
 def status(work, store=None):
     return json.loads(work.call("status", store or work.store, "--format", "json").stdout)
 

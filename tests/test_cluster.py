@@ -2,7 +2,7 @@
 
 import pytest
 from conftest import ROOT, SPLICE, Workspace
-from running import JOB, count, status
+from running import JOB, count, predictions, status
 from sandbox import sandbox, slurm_cluster, wait_until
 
 pytest_plugins = ["running"]
@@ -60,7 +60,7 @@ def test_a_warned_job_requeues_itself_and_finishes(requeued, undisturbed, name):
     log = (work.folder / "log").read_text()
     assert (log.count("Stopped after"), log.count("Finished after"), status(work)["runs"]) == (1, 1, 2), log
     assert "on 3 ranks" in log if name == "ranks" else "Workers: 4 on 2 ranks" in log
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
 
 
 def test_an_array_requeues_one_element_and_its_shards_merge(requeued, undisturbed):
@@ -68,7 +68,7 @@ def test_an_array_requeues_one_element_and_its_shards_merge(requeued, undisturbe
     shards = sorted(work.folder.glob("store.shard-*"))
     assert [status(work, shard)["runs"] for shard in shards] == [1, 2]
     work.call("merge", *shards, "-o", work.store)
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
 
 
 def test_requeues_are_bounded(slurm, work):
@@ -86,7 +86,7 @@ def test_a_job_starts_again_after_a_rank_has_died(slurm, work, undisturbed):
     slurm.shell(f"kill -KILL {next(row[0] for row in rows[1:] if row[-1].isdigit())}")
     wait_for_empty_queue(slurm)
     assert status(work)["runs"] == 2
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
 
 
 def test_a_plain_srun_is_caught(slurm, work):
@@ -112,15 +112,16 @@ exec ip netns exec far unshare --uts --mount sh -c "hostname far && mount -t tmp
 """
 
 
-def test_two_hosts_need_no_shared_folder(work, undisturbed):
+def test_two_hosts_need_no_shared_folder(work, undisturbed, tmp_path_factory):
     work.write("splice.tsv", SPLICE.read_bytes())
-    work.write("agent", AGENT)
-    (work.folder / "agent").chmod(0o755)
-    with sandbox(OMPI_MCA_btl="self,tcp", OMPI_MCA_plm_rsh_agent=work.folder / "agent") as hosts:
+    agent = tmp_path_factory.mktemp("agent") / "agent"
+    agent.write_text(AGENT)
+    agent.chmod(0o755)
+    with sandbox(OMPI_MCA_btl="self,tcp", OMPI_MCA_plm_rsh_agent=agent) as hosts:
         hosts.shell(SECOND_HOST)
         launcher = [*hosts.launcher(work.folder), "mpirun", "--host", "localhost:1,10.0.0.2:2"]
         probe = hosts.call(*launcher[-3:], "sh", "-c", "echo $(hostname) $(ls *.tsv)", folder=work.folder)
         assert sorted(probe.splitlines()) == ["far", "far", "localhost splice.tsv"]
-        work.run(JOB.replace(f'"{SPLICE}"', '"splice.tsv"\ndata.name = "statlog"'), launcher=launcher)
+        work.run(JOB.replace(f'"{SPLICE}"', '"splice.tsv"'), launcher=launcher)
     assert {row["worker"] for row in work.export("timings")} == {"0", "1", "2"}
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)

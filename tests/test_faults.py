@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from conftest import ROOT, SEQSWEEP, SPLICE, Workspace, blobs, mpirun
-from running import ANOTHER, JOB, SMALL, count, launch, ranks_of, start, status, tasks
+from running import ANOTHER, JOB, SMALL, count, launch, predictions, ranks_of, start, status, tasks
 from sandbox import sandbox, wait_until
 
 pytest_plugins = ["running"]
@@ -47,7 +47,7 @@ def test_a_dead_worker_ends_the_job_and_the_next_start_resumes(work, undisturbed
     assert process.wait(60) != 0
     assert status(work)["state"] == "interrupted"
     work.run(JOB)
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
     assert tasks(work) == tasks(undisturbed)
 
 
@@ -60,7 +60,7 @@ def test_with_ulfm_a_run_outlives_a_worker(work, undisturbed):
     assert process.wait(120) == 0
     assert "whose work others took: 1" in (work.folder / "log").read_text()
     assert (status(work)["state"], status(work)["runs"]) == ("finished", 1)
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
     assert tasks(work) == tasks(undisturbed)
 
 
@@ -141,7 +141,7 @@ def test_a_full_disk_loses_nothing(work, undisturbed, kilobytes, fits_journal):
         work.run(JOB, **inside)
         machine.call("cp", work.store, work.folder)
     work.store = work.folder / "store.h5"
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
     assert tasks(work) == tasks(undisturbed)
 
 
@@ -169,7 +169,7 @@ def test_a_run_that_stood_still_for_a_lease_yields_its_store(work, undisturbed):
     assert process.wait() == 1
     assert "lost its lock" in (work.folder / "log").read_text()
     assert work.store.read_bytes() == finished
-    assert work.predictions_text() == undisturbed.predictions_text()
+    assert predictions(work) == predictions(undisturbed)
 
 
 def test_of_runs_that_start_at_once_no_two_write(work):

@@ -114,7 +114,7 @@ class Runner {
 
   int lead() {
     ThreadTransport& threads = start_threads();
-    // The ranks are waited for last, since one that has died may never answer.
+    // The ranks are let go last, since that aborts the job if one has died.
     const std::unique_ptr<Transport> ranks = world_ ? world_->connect(threads) : nullptr;
     Ending ending;
     try {
@@ -193,7 +193,7 @@ class Runner {
     }
     // SIGTERM means the wall time, or that mpirun has lost a rank. Only then do some fail to answer.
     // Either way SIGKILL may follow in a second.
-    unfinished.close(transport.dismiss(stop_signal == SIGTERM ? 0.5 : 60));
+    unfinished.close(transport.dismiss(stop_signal == SIGTERM ? 0.5 : kSecondsToAnswer));
     if (ending.is_complete && arguments_.only.empty()) unfinished.discard();
     return ending;
   }

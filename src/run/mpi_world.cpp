@@ -6,6 +6,7 @@
 #include <boost/mpi/collectives/gather.hpp>
 #include <boost/mpi/communicator.hpp>
 #include <boost/mpi/environment.hpp>
+#include <csignal>
 #include <cstdlib>
 #include <list>
 #include <numeric>
@@ -22,6 +23,7 @@ namespace mpi = boost::mpi;
 enum Tag : std::uint8_t { batch_tag, notice_tag, report_tag, stop_tag };
 
 constexpr int kMaster = 0;
+constexpr int kKilledStatus = 128 + SIGKILL;  // As a launcher reports a rank that was killed.
 
 constexpr double kSecondsBetweenRollCalls = 0.1;
 
@@ -78,7 +80,9 @@ class MpiTransport : public Transport {
 
   // NOLINTNEXTLINE(bugprone-exception-escape): if MPI fails here, aborting is what ends the other ranks.
   ~MpiTransport() override {
-    stop_ranks(std::numeric_limits<double>::infinity());
+    if (!is_stopping_) stop_ranks(kSecondsToAnswer);
+    // The others would wait in MPI_Finalize for a rank that has died, until the launcher loses patience.
+    if (!at_work_.empty()) mpi::environment::abort(kKilledStatus);
     for (Outgoing& outgoing : outgoing_) survives([&] { outgoing.request.wait(); });
   }
 

@@ -6,6 +6,9 @@
 
 namespace seqsweep {
 
+/// A rank that is alive answers well within this.
+inline constexpr double kSecondsToAnswer = 60;
+
 /// The ranks of an MPI launch. Each has compute threads, and a main thread that passes messages and
 /// otherwise sleeps, because a blocking receive would spin on a core that could compute.
 class MpiWorld {
@@ -31,7 +34,7 @@ class MpiWorld {
   void broadcast(Bytes& bytes);
 
   /// On the master: one transport over `local` and the threads of all other ranks, which must be in serve().
-  /// Its destructor lets them go, and waits for them.
+  /// Its destructor lets them go, or aborts the job if one does not answer.
   std::unique_ptr<Transport> connect(Transport& local);
 
   /// On the other ranks: passes tasks to `local` and its reports back, until the master lets go.
