@@ -3,6 +3,8 @@ find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS mpi serialization)
 find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(HDF5 1.10 REQUIRED COMPONENTS C)
+# These are the flags that HDF5 itself was built with. They would keep the precompiled header from being used.
+set_property(TARGET HDF5::HDF5 PROPERTY INTERFACE_COMPILE_DEFINITIONS "")
 find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)

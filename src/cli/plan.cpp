@@ -35,7 +35,9 @@ double stored_feature_bytes(const Experiment& experiment) {
   std::set<std::pair<std::size_t, std::string>> counted;
   double bytes = 0;
   for (const Manifest::Trial& trial : experiment.manifest.trials) {
-    if (!experiment.job.store_features || !trial.skipped.empty()) continue;
+    if (!experiment.job.store_features || !trial.skipped.empty() ||
+        experiment.manifest.data_of(trial).is_shuffled())
+      continue;
     const std::size_t data = experiment.manifest.protocol_of(trial).data;
     const Cell& cell = experiment.job.pipelines[trial.pipeline].cells.front();
     for (const Value& encoder : Pipeline(cell.definition, {}).plain_encoders()) {

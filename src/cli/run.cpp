@@ -187,6 +187,7 @@ class Runner {
     try {
       ending = schedule(std::move(roots), fold_costs(experiment_), transport, hooks);
     } catch (const std::system_error&) {
+      store_->require_lock();
       // The disk's fault, and no task's.
       unfinished.close({});
       throw;
@@ -199,7 +200,9 @@ class Runner {
   }
 
   void announce(const RunInfo& run, std::size_t folds) const {
-    for (const Dataset& data : experiment_.datasets) {
+    for (std::size_t index = 0; index < experiment_.datasets.size(); ++index) {
+      if (experiment_.manifest.data[index].is_shuffled()) continue;
+      const Dataset& data = experiment_.datasets[index];
       std::vector<std::string> classes;
       for (std::uint32_t label = 0; label < data.class_names.size(); ++label) {
         const bool is_positive = data.class_names.size() == 2 && label == data.positive;

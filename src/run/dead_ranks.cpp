@@ -15,7 +15,7 @@ std::vector<int> dead_ranks(const boost::mpi::communicator& world) {
   MPI_Group handle = MPI_GROUP_EMPTY;
   BOOST_MPI_CHECK_RESULT(MPIX_Comm_get_failed, (world, &handle));
   if (handle == MPI_GROUP_EMPTY) return {};
-  const boost::mpi::group dead(handle, true);
+  boost::mpi::group dead(handle, true);
   int acknowledged = 0;
   BOOST_MPI_CHECK_RESULT(MPIX_Comm_ack_failed, (world, dead.size(), &acknowledged));
   std::vector<int> places(dead.size());

@@ -64,33 +64,73 @@ Handle string_type(std::size_t width) {
 /// Fills `bytes`, which are zero, with `count` rows from `first` on.
 using RowSource = std::function<void(std::size_t first, std::size_t count, char* bytes)>;
 
-/// Writes HDF5's standard gzip chunks, but packs them with libdeflate, which is several times faster than
-/// the zlib inside HDF5. The stream's own checksum guards each chunk.
-void write_array(hid_t group, const std::string& name, hid_t type, std::size_t rows, std::size_t columns,
-                 const RowSource& source) {
-  const std::array<hsize_t, 2> shape{rows, std::max<std::size_t>(columns, 1)};
-  const std::size_t row_bytes = shape[1] * H5Tget_size(type);
-  const std::array<hsize_t, 2> chunk_shape{std::min(rows, std::max<std::size_t>(kChunkBytes / row_bytes, 1)),
-                                           shape[1]};
+using Extent = std::array<hsize_t, 2>;
+
+/// The second is 1 for a single column.
+Extent extent_of(hid_t array) {
+  const Handle space = own(H5Dget_space(array));
+  if (H5Sget_simple_extent_ndims(*space) > 2) throw std::runtime_error("an array has too many dimensions");
+  Extent extent{0, 1};
+  check(H5Sget_simple_extent_dims(*space, extent.data(), nullptr));
+  return extent;
+}
+
+Handle create_array(hid_t group, const std::string& name, hid_t type, std::size_t rows, std::size_t columns,
+                    std::size_t chunk_rows, hsize_t most_rows) {
   const int rank = columns == 0 ? 1 : 2;
   const Handle layout = own(H5Pcreate(H5P_DATASET_CREATE));
   if (rows > 0) {
-    check(H5Pset_chunk(*layout, rank, chunk_shape.data()));
+    check(H5Pset_chunk(*layout, rank, Extent{chunk_rows, columns}.data()));
     check(H5Pset_deflate(*layout, 1));
   }
-  const Handle space = own(H5Screate_simple(rank, shape.data(), nullptr));
-  const Handle array = own(H5Dcreate2(group, name.c_str(), type, *space, H5P_DEFAULT, *layout, H5P_DEFAULT));
+  const Handle space = own(
+      H5Screate_simple(rank, Extent{rows, columns}.data(), Extent{rows > 0 ? most_rows : 0, columns}.data()));
+  return own(H5Dcreate2(group, name.c_str(), type, *space, H5P_DEFAULT, *layout, H5P_DEFAULT));
+}
 
+/// Writes HDF5's standard gzip chunks, but packs them with libdeflate, which is several times faster than
+/// the zlib inside HDF5. The stream's own checksum guards each chunk. `source` counts rows from `start`.
+void fill_array(hid_t array, std::size_t start, const RowSource& source) {
+  const Extent extent = extent_of(array);
+  if (extent[0] == start) return;
+  Extent chunk_shape{};
+  check(H5Pget_chunk(*own(H5Dget_create_plist(array)), 2, chunk_shape.data()));
   const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
       libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  std::vector<char> chunk(chunk_shape[0] * row_bytes);
+  std::vector<char> chunk(chunk_shape[0] * extent[1] * H5Tget_size(*own(H5Dget_type(array))));
   std::vector<char> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
-  for (std::array<hsize_t, 2> corner{}; corner[0] < rows; corner[0] += chunk_shape[0]) {
+  for (Extent corner{start, 0}; corner[0] < extent[0]; corner[0] += chunk_shape[0]) {
     std::ranges::fill(chunk, 0);
-    source(corner[0], std::min(chunk_shape[0], rows - corner[0]), chunk.data());
+    source(corner[0] - start, std::min(chunk_shape[0], extent[0] - corner[0]), chunk.data());
     const std::size_t size =
         libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), packed.data(), packed.size());
-    check(H5Dwrite_chunk(*array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
+    check(H5Dwrite_chunk(array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
+  }
+}
+
+void write_array(hid_t group, const std::string& name, hid_t type, std::size_t rows, std::size_t columns,
+                 const RowSource& source) {
+  const std::size_t row_bytes = std::max<std::size_t>(columns, 1) * H5Tget_size(type);
+  const std::size_t chunk_rows = std::min(rows, std::max<std::size_t>(kChunkBytes / row_bytes, 1));
+  fill_array(*create_array(group, name, type, rows, columns, chunk_rows, rows), 0, source);
+}
+
+/// The type of a row's items, and the rows. `width` counts a text's bytes, or a row's numbers.
+template <class Item>
+std::pair<Handle, RowSource> rows_of(const std::vector<Item>& items, std::size_t width) {
+  if constexpr (std::is_same_v<Item, std::string>) {
+    return {string_type(width), [&items, width](std::size_t first, std::size_t count, char* bytes) {
+              for (std::size_t i = 0; i < count; ++i) {
+                if (items[first + i].size() > width)
+                  throw std::length_error("a text is wider than its column");
+                std::ranges::copy(items[first + i], bytes + i * width);
+              }
+            }};
+  } else {
+    return {own(H5Tcopy(native_type<Item>())),
+            [&items, width](std::size_t first, std::size_t count, char* bytes) {
+              std::memcpy(bytes, &items[first * width], count * width * sizeof(Item));
+            }};
   }
 }
 
@@ -150,21 +190,29 @@ std::int64_t Group::number_attribute(const std::string& name) const {
 
 template <class Item>
 void Group::write(const std::string& name, const std::vector<Item>& items, std::size_t columns) const {
+  const std::size_t row_items = std::max<std::size_t>(columns, 1);
+  std::size_t width = row_items;
   if constexpr (std::is_same_v<Item, std::string>) {
-    std::size_t width = 1;
     for (const std::string& text : items) width = std::max(width, text.size());
-    write_array(*handle_, name, *string_type(width), items.size(), 0,
-                [&](std::size_t first, std::size_t count, char* bytes) {
-                  for (std::size_t i = 0; i < count; ++i)
-                    std::ranges::copy(items[first + i], bytes + i * width);
-                });
-  } else {
-    const std::size_t width = std::max<std::size_t>(columns, 1);
-    write_array(*handle_, name, native_type<Item>(), items.size() / width, columns,
-                [&](std::size_t first, std::size_t count, char* bytes) {
-                  std::memcpy(bytes, &items[first * width], count * width * sizeof(Item));
-                });
   }
+  const auto [type, source] = rows_of(items, width);
+  write_array(*handle_, name, *type, items.size() / row_items, columns, source);
+}
+
+template <class Item>
+void Group::append(const std::string& name, const std::vector<Item>& batch, std::size_t text_width) const {
+  const auto [type, source] = rows_of(batch, std::is_same_v<Item, std::string> ? text_width : 1);
+  if (check(H5Lexists(*handle_, name.c_str(), H5P_DEFAULT)) == 0)
+    return fill_array(*create_array(*handle_, name, *type, batch.size(), 0, batch.size(), H5S_UNLIMITED), 0,
+                      source);
+  const Handle array = own(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
+  const std::size_t start = extent_of(*array)[0];
+  check(H5Dset_extent(*array, Extent{start + batch.size(), 1}.data()));
+  fill_array(*array, start, source);
+}
+
+std::size_t Group::rows(const std::string& name) const {
+  return extent_of(*own(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT)))[0];
 }
 
 template <class Number>
@@ -178,25 +226,32 @@ void Group::write_rows(const std::string& name, std::size_t rows, std::size_t co
 }
 
 template <class Item>
-std::vector<Item> Group::read(const std::string& name) const {
+std::vector<Item> Group::read(const std::string& name, std::size_t first, std::size_t most) const {
   const Handle array = own(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
-  std::vector<Item> items(check(H5Sget_simple_extent_npoints(*own(H5Dget_space(*array)))));
+  Extent extent = extent_of(*array);
+  extent[0] = std::min<hsize_t>(extent[0] - std::min<hsize_t>(first, extent[0]), most);
+  std::vector<Item> items(extent[0] * extent[1]);
   if (items.empty()) return items;
+  const Handle stored = own(H5Dget_space(*array));
+  check(
+      H5Sselect_hyperslab(*stored, H5S_SELECT_SET, Extent{first, 0}.data(), nullptr, extent.data(), nullptr));
+  const Handle wanted = own(H5Screate_simple(H5Sget_simple_extent_ndims(*stored), extent.data(), nullptr));
   if constexpr (std::is_same_v<Item, std::string>) {
     const std::size_t width = H5Tget_size(*own(H5Dget_type(*array)));
     std::vector<char> letters(items.size() * width);
-    check(H5Dread(*array, *string_type(width), H5S_ALL, H5S_ALL, H5P_DEFAULT, letters.data()));
+    check(H5Dread(*array, *string_type(width), *wanted, *stored, H5P_DEFAULT, letters.data()));
     for (std::size_t i = 0; i < items.size(); ++i)
       items[i].assign(&letters[i * width], strnlen(&letters[i * width], width));
   } else {
-    check(H5Dread(*array, native_type<Item>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, items.data()));
+    check(H5Dread(*array, native_type<Item>(), *wanted, *stored, H5P_DEFAULT, items.data()));
   }
   return items;
 }
 
-#define SEQSWEEP_ARRAYS_OF(Item)                                                               \
-  template void Group::write(const std::string&, const std::vector<Item>&, std::size_t) const; \
-  template std::vector<Item> Group::read(const std::string&) const;
+#define SEQSWEEP_ARRAYS_OF(Item)                                                                \
+  template void Group::write(const std::string&, const std::vector<Item>&, std::size_t) const;  \
+  template void Group::append(const std::string&, const std::vector<Item>&, std::size_t) const; \
+  template std::vector<Item> Group::read(const std::string&, std::size_t, std::size_t) const;
 
 SEQSWEEP_ARRAYS_OF(std::uint8_t)
 SEQSWEEP_ARRAYS_OF(std::int32_t)

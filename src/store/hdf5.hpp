@@ -43,9 +43,16 @@ class Group {
   void write_rows(const std::string& name, std::size_t rows, std::size_t columns,
                   const std::function<void(std::size_t, Number*)>& fill_row) const;
 
-  /// All of an array, flattened.
+  /// Makes a column, or lengthens it. All batches but the last must be as long as the first.
   template <class Item>
-  [[nodiscard]] std::vector<Item> read(const std::string& name) const;
+  void append(const std::string& name, const std::vector<Item>& batch, std::size_t text_width) const;
+
+  [[nodiscard]] std::size_t rows(const std::string& name) const;
+
+  /// The rows of an array from `first` on, `most` at most, flattened.
+  template <class Item>
+  [[nodiscard]] std::vector<Item> read(const std::string& name, std::size_t first = 0,
+                                       std::size_t most = SIZE_MAX) const;
 
  private:
   explicit Group(Handle handle) : handle_(std::move(handle)) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
@@ -70,7 +71,7 @@ class Results {
 
   Manifest manifest;
   std::vector<RunInfo> runs;
-  std::vector<Timing> timings;
+  std::deque<Timing> timings;
 
   void add(TaskRecord record);
   void add_fold(const Digest& id, FoldResult fold);

@@ -129,7 +129,7 @@ void StoreWriter::record(TaskRecord record) {
 }
 
 void StoreWriter::sync_when_due() {
-  if (journal_->sync_when_due()) lock_->require_held();
+  if (journal_->sync_when_due()) require_lock();
 }
 
 void StoreWriter::finish(const Experiment& experiment) {
@@ -175,7 +175,7 @@ void StoreWriter::replace_file(const std::function<void(const hdf5::Group&)>& ad
     throw StoreNotWritten(fmt::format("cannot write '{}' ({}).", store_.string(), error.what()));
   }
   sync_path(aside);
-  lock_->require_held();
+  require_lock();
   fs::rename(aside, store_);
   sync_path(store_.parent_path());
   clear_folder(true);

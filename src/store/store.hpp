@@ -36,6 +36,9 @@ class StoreWriter {
   /// Call it several times a second.
   void sync_when_due();
 
+  /// Throws if another run has taken the store.
+  void require_lock() const { lock_->require_held(); }
+
   /// Whether the run must stop, while the results that are on their way still fit.
   [[nodiscard]] bool lacks_room() const { return journal_->lacks_room(); }
 
