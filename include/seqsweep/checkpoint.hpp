@@ -56,8 +56,9 @@ class Checkpoint {
   Bytes saved_;
   std::size_t place_ = 0;  // Among the scope's states.
   double started_ = 0;
-  std::size_t marked_work_ = 0;  // Where a trial begins to measure the pace.
-  double marked_seconds_ = 0;
+  std::size_t last_work_ = 0;  // These three serve a trial.
+  double last_seconds_ = 0;
+  std::vector<double> paces_;
   double next_save_ = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/task_scope.hpp"
+#include "base/thread_clock.hpp"
 
 namespace seqsweep {
 
@@ -15,8 +16,8 @@ Checkpoint::Checkpoint(const Digest& key) : scope_(TaskScope::current()), key_(k
     scope_->reached_.push_back(std::move(*found));
     scope_->unreached_.erase(found);
   }
-  started_ = steady_seconds();
-  next_save_ = started_ + scope_->host_.seconds_between_saves(saved_.size());
+  started_ = thread_seconds();
+  next_save_ = steady_seconds() + scope_->host_.seconds_between_saves(saved_.size());
 }
 
 bool Checkpoint::is_due() const {
@@ -35,17 +36,19 @@ void Checkpoint::save(Bytes state) {
 }
 
 bool Checkpoint::is_cut_short(std::size_t work_done, std::size_t all_work) {
-  if (scope_ == nullptr || work_done == 0 || work_done >= all_work) return false;
-  const double elapsed = steady_seconds() - started_;
+  if (scope_ == nullptr || scope_->host_.trial_seconds() == TaskHost::kNever) return false;
+  if (work_done == 0 || work_done >= all_work) return false;
+  const double elapsed = thread_seconds() - started_;
   const double with_skipped = elapsed + scope_->skipped_seconds_;
-  // The first steps bear the set-up, so the second half of the trial gives the pace.
-  if (elapsed < scope_->host_.trial_seconds() / 2 || marked_work_ == 0) {
-    marked_work_ = work_done;
-    marked_seconds_ = with_skipped;
-  }
-  if (elapsed < scope_->host_.trial_seconds() || work_done <= marked_work_) return false;
-  scope_->skipped_seconds_ += (with_skipped - marked_seconds_) * static_cast<double>(all_work - work_done) /
-                              static_cast<double>(work_done - marked_work_);
+  if (last_work_ > 0 && work_done > last_work_)
+    paces_.push_back((with_skipped - last_seconds_) / static_cast<double>(work_done - last_work_));
+  last_work_ = work_done;
+  last_seconds_ = with_skipped;
+  const double trial = scope_->host_.trial_seconds();
+  if (paces_.empty() || elapsed < (paces_.size() < 5 ? 10 * trial : trial)) return false;
+  // The median, since the first steps bear the set-up, and a solver may now and then take far longer.
+  std::ranges::sort(paces_);
+  scope_->skipped_seconds_ += paces_[(paces_.size() - 1) / 2] * static_cast<double>(all_work - work_done);
   return true;
 }
 

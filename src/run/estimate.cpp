@@ -6,8 +6,8 @@
 
 #include "base/memory.hpp"
 #include "base/task_scope.hpp"
+#include "base/thread_clock.hpp"
 #include "experiment/run_task.hpp"
-#include "run/run_plan.hpp"
 #include "seqsweep/cache.hpp"
 
 namespace seqsweep {
@@ -48,9 +48,9 @@ class FoldSampler : public TaskHost {
 
   Outcome run_timed(const Task& task, Sample& sample) {
     const TaskScope scope(*this, {});
-    const double start = steady_seconds();
+    const double start = thread_seconds();
     Outcome outcome = run_task(experiment_, task);
-    const double seconds = steady_seconds() - start + scope.skipped_seconds();
+    const double seconds = thread_seconds() - start + scope.skipped_seconds();
     sample.seconds += seconds;
     sample.longest_task = std::max(sample.longest_task, seconds);
     most_uncached_ = std::max(most_uncached_, peak_memory() - static_cast<double>(cache_bytes()));
@@ -67,7 +67,7 @@ class FoldSampler : public TaskHost {
     double deadline = kNever;
     for (const std::uint32_t index : order) {
       const Task& child = children[index];
-      if (later_cost > 0 && steady_seconds() > deadline &&
+      if (later_cost > 0 && thread_seconds() > deadline &&
           known_.try_emplace(child.id, results[order[0]]).second)
         whole.seconds += child.cost * later_seconds / later_cost;
       const bool counts = index != order[0] && !known_.contains(child.id);
@@ -75,7 +75,7 @@ class FoldSampler : public TaskHost {
       results[index] = std::move(sample.result);
       whole.seconds += sample.seconds;
       whole.longest_task = std::max(whole.longest_task, sample.longest_task);
-      deadline = std::min(deadline, steady_seconds() + slice_);
+      deadline = std::min(deadline, thread_seconds() + slice_);
       later_cost += counts ? child.cost : 0;
       later_seconds += counts ? sample.seconds : 0;
     }

@@ -247,8 +247,10 @@ void MpiWorld::serve(Transport& local) {
   };
   Backoff backoff;
   while (true) {
-    if (std::ranges::count(dead_ranks(world), kMaster) > 0)
-      throw std::runtime_error("rank 0 has died. Run the same command to go on.");
+    if (std::ranges::count(dead_ranks(world), kMaster) > 0) {
+      std::fputs("seqsweep: rank 0 has died. Run the same command to go on.\n", stderr);
+      std::_Exit(kKilledStatus);
+    }
     while (const std::optional<Message> message = poll(world)) {
       if (message->tag == stop_tag) return reply(stop_tag, {});
       if (message->tag == batch_tag) {

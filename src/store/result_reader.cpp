@@ -14,7 +14,7 @@ class FoldReader {
   FoldReader(const hdf5::Group& file, const Manifest& manifest) : file_(file), manifest_(manifest) {
     read_rows<tables::Results>(file, [&](auto trial, auto repeat, auto fold, auto feature_count) {
       const Manifest::Trial& entry = manifest.trials.at(trial);
-      index_of_[manifest.fold_id(entry, repeat, fold)] = folds_.size();
+      ids_.push_back(manifest.fold_id(entry, repeat, fold));
       folds_.emplace_back().findings.feature_count = feature_count;
       class_counts_.push_back(manifest.data_of(entry).class_names.size());
     });
@@ -25,7 +25,10 @@ class FoldReader {
   }
 
   void move_into(Results& results) && {
-    for (const auto& [id, index] : index_of_) results.add_fold(id, std::move(folds_[index]));
+    for (const Digest& id : ids_) {
+      results.add_fold(id, std::move(folds_.front()));
+      folds_.pop_front();
+    }
   }
 
  private:
@@ -45,14 +48,18 @@ class FoldReader {
   }
 
   void read_metrics() {
+    std::unordered_map<Digest, std::size_t> index_of;
+    for (std::size_t index = 0; index < ids_.size(); ++index) index_of[ids_[index]] = index;
     FoldResult* current = nullptr;
     read_rows<tables::Metrics>(
         file_, [&](auto trial, auto repeat, auto fold, const std::string& name, auto value) {
           if (fold == ScoredUnit::kPooled) return;
           if (current == nullptr || name == "accuracy") {
             // Pipelines that are defined alike share a fold, and each has its own rows here.
-            current = &folds_[index_of_.at(manifest_.fold_id(manifest_.trials.at(trial), repeat, fold))];
+            const std::size_t likely_count = current == nullptr ? 0 : current->metrics.size();
+            current = &folds_[index_of.at(manifest_.fold_id(manifest_.trials.at(trial), repeat, fold))];
             current->metrics.clear();
+            current->metrics.reserve(likely_count);
           }
           current->metrics.push_back(value);
         });
@@ -88,9 +95,9 @@ class FoldReader {
 
   const hdf5::Group& file_;
   const Manifest& manifest_;
-  std::vector<FoldResult> folds_;
+  std::deque<FoldResult> folds_;
   std::vector<std::size_t> class_counts_;
-  std::unordered_map<Digest, std::size_t> index_of_;
+  std::vector<Digest> ids_;
 };
 
 void read_provenance(const hdf5::Group& file, Results& results) {

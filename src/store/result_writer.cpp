@@ -4,7 +4,7 @@
 #include "experiment/metrics.hpp"
 #include "store/selection_summary.hpp"
 #include "store/store_file.hpp"
-#include "store/tables.hpp"
+#include "store/table_stream.hpp"
 #include "store/trial_scores.hpp"
 
 namespace seqsweep {
@@ -75,16 +75,20 @@ class FoldTables {
 };
 
 void write_metrics(const hdf5::Group& file, const Results& results) {
-  tables::Metrics metrics;
+  std::size_t width = 1;
+  for (const Manifest::Data& data : results.manifest.data) {
+    for (const std::string& name : metric_names(data.class_names)) width = std::max(width, name.size());
+  }
+  tables::Stream<tables::Metrics> metrics(file, width);
   for (std::size_t index = 0; index < results.manifest.trials.size(); ++index) {
     const Manifest::Trial& trial = results.manifest.trials[index];
     const std::vector<std::string> names = metric_names(results.manifest.data_of(trial).class_names);
     for (const ScoredUnit& unit : trial_scores(results, trial).units) {
       for (std::size_t i = 0; i < unit.metrics.size(); ++i)
-        add_row(metrics, index, unit.repeat, unit.fold, names[i], unit.metrics[i]);
+        metrics.add_row(index, unit.repeat, unit.fold, names[i], unit.metrics[i]);
     }
   }
-  tables::write(file, std::move(metrics));
+  std::move(metrics).finish();
 }
 
 void write_selection_summaries(const hdf5::Group& file, const Results& results) {
@@ -109,25 +113,27 @@ void write_provenance(const hdf5::Group& file, const Results& results) {
   }
   tables::write(file, std::move(runs));
   const auto places = results.manifest.fold_places();
-  tables::Timings timings;
+  std::size_t width = std::string_view("member").size();
+  for (const std::string& kernel : results.kernels()) width = std::max(width, kernel.size());
+  tables::Stream<tables::Timings> timings(file, width);
   for (const Timing& timing : results.timings) {
     const auto found = places.find(timing.root);
     if (found == places.end()) continue;
-    add_row(timings, found->second.trial, found->second.repeat, found->second.fold,
-            kStageNames[static_cast<std::size_t>(timing.stage)], timing.index, timing.run, timing.worker,
-            timing.start, timing.seconds, timing.kernel);
+    timings.add_row(found->second.trial, found->second.repeat, found->second.fold,
+                    kStageNames[static_cast<std::size_t>(timing.stage)], timing.index, timing.run,
+                    timing.worker, timing.start, timing.seconds, timing.kernel);
   }
-  tables::write(file, std::move(timings));
+  std::move(timings).finish();
 }
 
 void write_parts(const hdf5::Group& file, const Results& results) {
-  tables::Parts parts;
+  tables::Stream<tables::Parts> parts(file, Digest().hex().size());
   std::vector<std::uint8_t> bytes;
   for (const auto& [id, part] : results.parts()) {
-    add_row(parts, id.hex(), part.root.hex(), part.result.failed, part.result.bytes.size());
+    parts.add_row(id.hex(), part.root.hex(), part.result.failed, part.result.bytes.size());
     bytes.insert(bytes.end(), part.result.bytes.begin(), part.result.bytes.end());
   }
-  tables::write(file, std::move(parts)).write("bytes", bytes);
+  std::move(parts).finish().write("bytes", bytes);
 }
 
 }  // namespace

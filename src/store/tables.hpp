@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <stdexcept>
 #include <tuple>
 
@@ -223,14 +224,20 @@ hdf5::Group write(const hdf5::Group& file, Table table) {
 template <class Table>
 void read_rows(const hdf5::Group& file, auto visit) {
   const hdf5::Group group = file.open_group(Table::kName);
+  constexpr std::size_t kBatchRows = 1 << 18;
   Table table;
-  const auto& first = std::get<0>(table.columns());
-  for_each_column(table, [&]<class Item>(const std::string& name, std::vector<Item>& column) {
-    column = group.read<Item>(name);
-    if (column.size() != first.size()) throw std::runtime_error(std::string("ragged table ") + Table::kName);
-  });
-  for (std::size_t row = 0; row < first.size(); ++row)
-    std::apply([&](auto&... column) { visit(column[row]...); }, table.columns());
+  std::vector<std::size_t> lengths;
+  for_each_column(
+      table, [&](const std::string& name, const auto& /*column*/) { lengths.push_back(group.rows(name)); });
+  if (std::ranges::min(lengths) != std::ranges::max(lengths))
+    throw std::runtime_error(std::string("ragged table ") + Table::kName);
+  for (std::size_t first = 0; first < lengths.front(); first += kBatchRows) {
+    for_each_column(table, [&]<class Item>(const std::string& name, std::vector<Item>& column) {
+      column = group.read<Item>(name, first, kBatchRows);
+    });
+    for (std::size_t row = 0; row < std::min(kBatchRows, lengths.front() - first); ++row)
+      std::apply([&](auto&... column) { visit(column.at(row)...); }, table.columns());
+  }
 }
 
 }  // namespace seqsweep::tables
