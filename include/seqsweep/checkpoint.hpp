@@ -45,7 +45,13 @@ class Checkpoint {
 
   /// True only in the trial fits of `plan`, which has then timed enough of the work. The fit must end at
   /// once, with any valid result.
-  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work);
+  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work) {
+    return work_to_skip(work_done, all_work, 1) > 0;
+  }
+
+  /// The same, for a fit whose pace changes on the way. A trial times the start of each of so many equal
+  /// `stretches`, and the fit must jump over the rest of it.
+  [[nodiscard]] std::size_t work_to_skip(std::size_t work_done, std::size_t all_work, std::size_t stretches);
 
  private:
   [[nodiscard]] bool is_due() const;

@@ -35,21 +35,25 @@ void Checkpoint::save(Bytes state) {
   next_save_ = steady_seconds() + scope_->host_.seconds_between_saves(progress.size());
 }
 
-bool Checkpoint::is_cut_short(std::size_t work_done, std::size_t all_work) {
-  if (scope_ == nullptr || scope_->host_.trial_seconds() == TaskHost::kNever) return false;
-  if (work_done == 0 || work_done >= all_work) return false;
-  const double elapsed = thread_seconds() - started_;
-  const double with_skipped = elapsed + scope_->skipped_seconds_;
+std::size_t Checkpoint::work_to_skip(std::size_t work_done, std::size_t all_work, std::size_t stretches) {
+  if (scope_ == nullptr || scope_->host_.trial_seconds() == TaskHost::kNever || work_done >= all_work)
+    return 0;
+  const double now = thread_seconds();
+  const double with_skipped = now + scope_->skipped_seconds_;
   if (last_work_ > 0 && work_done > last_work_)
     paces_.push_back((with_skipped - last_seconds_) / static_cast<double>(work_done - last_work_));
   last_work_ = work_done;
   last_seconds_ = with_skipped;
-  const double trial = scope_->host_.trial_seconds();
-  if (paces_.empty() || elapsed < (paces_.size() < 5 ? 10 * trial : trial)) return false;
+  const double trial = scope_->host_.trial_seconds() / static_cast<double>(stretches);
+  if (paces_.empty() || now - started_ < (paces_.size() < 5 ? 10 * trial : trial)) return 0;
+  const std::size_t skipped = (work_done * stretches / all_work + 1) * all_work / stretches - work_done;
   // The median, since the first steps bear the set-up, and a solver may now and then take far longer.
   std::ranges::sort(paces_);
-  scope_->skipped_seconds_ += paces_[(paces_.size() - 1) / 2] * static_cast<double>(all_work - work_done);
-  return true;
+  scope_->skipped_seconds_ += paces_[(paces_.size() - 1) / 2] * static_cast<double>(skipped);
+  paces_.clear();
+  last_work_ = 0;
+  started_ = now;
+  return skipped;
 }
 
 }  // namespace seqsweep

@@ -35,7 +35,7 @@ class SvmRfe : public RankingSelector {
       if (!pair.rows.empty() && *lowest < 0 && *highest > 0)
         machines.push_back(make_shrinking_svm(features.take_rows(pair.rows), pair.signed_caps, states[i]));
     }
-    while (left > 1 && !checkpoint.is_cut_short(used.size() - left, used.size())) {
+    while (left > 1) {
       Indices active(ranking.begin(), ranking.begin() + static_cast<std::ptrdiff_t>(left));
       std::ranges::sort(active);
       std::vector<double> squares(left);
@@ -46,6 +46,8 @@ class SvmRfe : public RankingSelector {
       std::ranges::copy(take(active, by_score(std::move(squares))), ranking.begin());
       left -= std::max<std::size_t>(kept(step_, left), 1);
       checkpoint.save_when_due(ranking, left, states);
+      // Rounds get slower as the classes cease to be separable.
+      left -= checkpoint.work_to_skip(used.size() - left, used.size(), 12);
     }
     ranking = take(used, ranking);
     std::ranges::set_difference(all_indices(view.features().columns()), used, std::back_inserter(ranking));
