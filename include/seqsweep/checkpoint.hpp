@@ -45,7 +45,13 @@ class Checkpoint {
 
   /// True only in the trial fits of `plan`, which has then timed enough of the work. The fit must end at
   /// once, with any valid result.
-  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work);
+  [[nodiscard]] bool is_cut_short(std::size_t work_done, std::size_t all_work) {
+    return work_to_skip(work_done, all_work, 1) > 0;
+  }
+
+  /// The same, for a fit whose pace changes on the way. A trial times the start of each of so many equal
+  /// `stretches`, and the fit must jump over the rest of it.
+  [[nodiscard]] std::size_t work_to_skip(std::size_t work_done, std::size_t all_work, std::size_t stretches);
 
  private:
   [[nodiscard]] bool is_due() const;
@@ -56,8 +62,9 @@ class Checkpoint {
   Bytes saved_;
   std::size_t place_ = 0;  // Among the scope's states.
   double started_ = 0;
-  std::size_t marked_work_ = 0;  // Where a trial begins to measure the pace.
-  double marked_seconds_ = 0;
+  std::size_t last_work_ = 0;  // These three serve a trial.
+  double last_seconds_ = 0;
+  std::vector<double> paces_;
   double next_save_ = 0;
 };
 

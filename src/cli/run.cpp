@@ -114,7 +114,7 @@ class Runner {
 
   int lead() {
     ThreadTransport& threads = start_threads();
-    // The ranks are waited for last, since one that has died may never answer.
+    // The ranks are let go last, since that aborts the job if one has died.
     const std::unique_ptr<Transport> ranks = world_ ? world_->connect(threads) : nullptr;
     Ending ending;
     try {
@@ -187,19 +187,22 @@ class Runner {
     try {
       ending = schedule(std::move(roots), fold_costs(experiment_), transport, hooks);
     } catch (const std::system_error&) {
+      store_->require_lock();
       // The disk's fault, and no task's.
       unfinished.close({});
       throw;
     }
     // SIGTERM means the wall time, or that mpirun has lost a rank. Only then do some fail to answer.
     // Either way SIGKILL may follow in a second.
-    unfinished.close(transport.dismiss(stop_signal == SIGTERM ? 0.5 : 60));
+    unfinished.close(transport.dismiss(stop_signal == SIGTERM ? 0.5 : kSecondsToAnswer));
     if (ending.is_complete && arguments_.only.empty()) unfinished.discard();
     return ending;
   }
 
   void announce(const RunInfo& run, std::size_t folds) const {
-    for (const Dataset& data : experiment_.datasets) {
+    for (std::size_t index = 0; index < experiment_.datasets.size(); ++index) {
+      if (experiment_.manifest.data[index].is_shuffled()) continue;
+      const Dataset& data = experiment_.datasets[index];
       std::vector<std::string> classes;
       for (std::uint32_t label = 0; label < data.class_names.size(); ++label) {
         const bool is_positive = data.class_names.size() == 2 && label == data.positive;
