@@ -25,7 +25,7 @@ std::string bash_script(const std::vector<Command>& commands) {
         continue;
       }
       for (const std::string& flag : split(option.name, ',')) {
-        flags += " " + flag;
+        flags.append(" ").append(flag);
         if (!choices.empty())
           cases += fmt::format("    {}:{}:*) words='{}' ;;\n", command.name, flag, choices);
       }

@@ -15,7 +15,7 @@ constexpr std::size_t kPieceBytes = 1 << 16;
 
 struct Arguments {
   std::string job;
-  std::string pipeline;
+  std::string pipeline = "*";
   std::string data;
   std::string output;
   std::string format;
@@ -143,7 +143,7 @@ Command encode_command() {
            data_folder_option(arguments->data_folder),
            override_option(arguments->overrides)},
           [arguments] {
-            if (arguments->pipeline.empty()) arguments->pipeline = "*";
+            
             return encode(*arguments);
           }};
 }

@@ -42,7 +42,9 @@ const JoinedTable* find_table(const JoinedTables& tables, std::string_view file,
 
 JoinedTable read_joined_table(const std::filesystem::path& path, std::string file, std::string key,
                               const std::vector<std::string>& columns) {
-  JoinedTable table{std::move(file), std::move(key)};
+  JoinedTable table;
+  table.file = std::move(file);
+  table.key = std::move(key);
   table.is_keyed_by_sequence = is_usual_name("sequence", table.key);
   TextStream text(path);
   RecordCollector collector(

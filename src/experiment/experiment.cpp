@@ -92,9 +92,11 @@ void add_protocol(Experiment& experiment, std::uint32_t data_index, std::uint32_
   const std::size_t metric = metric_index(evaluation.metric, data.class_names);
   if (metric == kFeatureCountMetric)
     throw InputError("'n_features' cannot pick a winner. Choose another 'metric'.");
-  const Digest identity =
+  Digest identity =
       digest_of(kEngineVersion, experiment.job.seed, experiment.manifest.data[data_index].checksum,
                 evaluation.scheme, evaluation.folds, evaluation.test_fraction, protocol.groups);
+  // Stores exist whose splits with a large group were dealt otherwise. Their results are of other rows.
+  if (count_groups(groups).largest >= kLargeGroup) identity = identity.with("even parts");
   experiment.protocols.push_back(
       {evaluation_index, identity, {data.positive, evaluation.inner_folds, metric}});
   experiment.manifest.protocols.push_back(std::move(protocol));

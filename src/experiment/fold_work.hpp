@@ -16,6 +16,9 @@ class FoldWork {
   [[nodiscard]] FoldResult fit_member(std::size_t member) const;
   [[nodiscard]] FoldResult combine(std::vector<FoldResult> members) const;
 
+  /// The model that fit() or fit_member() would predict with, by the task's stage.
+  [[nodiscard]] ModelPointer fit_model() const;
+
   /// The cell's mean score over inner folds of the training rows.
   [[nodiscard]] double cross_validate() const;
 
@@ -28,6 +31,7 @@ class FoldWork {
   [[nodiscard]] Pipeline fitted_pipeline() const;
   [[nodiscard]] FoldResult fit_and_predict(const Pipeline& pipeline, const TrainingView& view,
                                            const Records& queries, const FitOptions& options) const;
+  [[nodiscard]] TrainingView member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed, std::size_t member) const;
   [[nodiscard]] FoldResult fit_one_member(const Pipeline& pipeline, const TrainingView& view,
                                           const Records& queries, const FitOptions& options,
                                           std::size_t member) const;

@@ -21,11 +21,11 @@ struct Predictor {
   std::vector<std::string> class_names;
   std::uint32_t positive = 1;
   std::vector<std::string> table_columns;  ///< When it was trained on a table of numbers.
-  std::vector<Table> tables;
+  std::vector<Table> tables{};
   std::size_t length = 0;  ///< The median of the training records.
   bool had_one_length = false;
   bool gives_probabilities = false;
-  ModelPointer model;
+  ModelPointer model{};
 
   /// Throws InputError for records that it cannot take, and std::overflow_error for a score that is no
   /// number.

@@ -150,6 +150,14 @@ Group Group::open_file(const std::filesystem::path& path) {
   return Group(own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, *file_access())));
 }
 
+bool has_file_attribute(const std::filesystem::path& path, const std::string& name) {
+  try {
+    return std::filesystem::is_regular_file(path) && Group::open_file(path).has_attribute(name);
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 void Group::flush() const {
   check(H5Fflush(*handle_, H5F_SCOPE_GLOBAL));
 }

@@ -60,4 +60,7 @@ class Group {
   Handle handle_;
 };
 
+/// False too where there is no such file, or it is not HDF5.
+bool has_file_attribute(const std::filesystem::path& path, const std::string& name);
+
 }  // namespace seqsweep::hdf5
