@@ -83,7 +83,9 @@ void simulate(const std::filesystem::path& job, const std::string& store, const 
     return known[task.id.low % known.size()];
   };
   SimulatedTransport transport(ranks, kNetwork, expand, draw_seconds);
-  const double busy = run_all(pending_folds(experiment, {}, {}, {}), fold_costs(experiment), transport);
+  Results none;
+  none.manifest = experiment.manifest;
+  const double busy = run_all(pending_folds(experiment, {}, {}, none), fold_costs(experiment), transport);
   fmt::print("| {} | {:.3g} | {} | {:.3g} | {:.1f}% |\n", repeats, busy / 3600, ranks, transport.now(),
              100 * transport.efficiency());
 }
