@@ -1,4 +1,4 @@
-"""Starts seqsweep and reads its stores, with nothing but Python's own library, so that it runs on any cluster."""
+"""Starts seqsweep and reads its stores, with Python's own library alone, so that it runs on any cluster."""
 
 import csv
 import io

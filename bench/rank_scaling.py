@@ -1,4 +1,4 @@
-"""Runs a job on several rank counts: the same work (strong scaling), and work in proportion (weak scaling)."""
+"""Runs a job on several rank counts: the same work (strong scaling), and work in proportion (weak)."""
 
 import argparse
 import shlex

@@ -123,24 +123,27 @@ def test_spare_workers_judge_wolves(work, lone_pack, ranks, threads):
     assert outputs(work) == lone_pack
 
 
-@pytest.mark.parametrize(("kilobytes", "fits_journal"), [(500, False), (1400, True)])
-def test_a_full_disk_loses_nothing(work, undisturbed, kilobytes, fits_journal):
+def test_a_full_disk_loses_nothing(work, undisturbed):
+    """The disk fills again and again: during the work, and then as the store is written."""
     disk = work.folder / "disk"
     disk.mkdir()
     work.store = disk / "store.h5"
+    stops = []
     with sandbox() as machine:
-        machine.call("mount", "-t", "tmpfs", "-o", f"size={kilobytes}k", "disk", disk)
-        inside = {"launcher": machine.launcher(work.folder)}
-        assert "Make room" in work.run(JOB, status=75, **inside).stderr
-        before = json.loads(work.call("status", work.store, "--format", "json", **inside).stdout)
-        assert before["tasks"] > 0
-        assert (before["pending"] == 0) == fits_journal
-        for _ in range(4):
-            work.run(JOB, status=75, **inside)
-        machine.call("mount", "-o", "remount,size=50m", disk)
-        work.run(JOB, **inside)
+        machine.call("mount", "-t", "tmpfs", "disk", disk)
+        inside = machine.launcher(work.folder)
+        for kilobytes in range(500, 8000, 300):
+            machine.call("mount", "-o", f"remount,size={kilobytes}k", disk)
+            if launch(work, JOB, inside).wait() != 75:
+                break
+            assert "Make room" in (work.folder / "log").read_text()
+            stops.append(
+                json.loads(work.call("status", work.store, "--format", "json", launcher=inside).stdout)
+            )
         machine.call("cp", work.store, work.folder)
     work.store = work.folder / "store.h5"
+    assert [stop["tasks"] for stop in stops] == sorted(stop["tasks"] for stop in stops)
+    assert {stop["pending"] == 0 for stop in stops} == {False, True}
     assert predictions(work) == predictions(undisturbed)
     assert tasks(work) == tasks(undisturbed)
 

@@ -15,7 +15,7 @@ namespace {
 
 struct Arguments : JobArguments {
   unsigned threads = 1;
-  unsigned seconds = 60;
+  unsigned seconds = 120;
   std::string format;
 };
 
@@ -144,7 +144,7 @@ Command plan_command() {
           "plan jobs/splice-gwo.toml",
           arguments->options_with(
               {{"--threads", &arguments->threads, "For each rank of the run; the default is 1"},
-               {"--seconds", &arguments->seconds, "The time for trial fits; the default is 60"},
+               {"--seconds", &arguments->seconds, "The time for trial fits; the default is 120"},
                format_option(arguments->format)}),
           [arguments]() -> int { plan_and_exit(*arguments); }};
 }

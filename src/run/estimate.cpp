@@ -160,27 +160,24 @@ void time_trial(const Experiment& experiment, std::uint32_t index, FoldSampler& 
 }
 
 void scale_untimed(const Experiment& experiment, const Estimate& rough, Estimate& estimate) {
-  struct Pace {
-    double timed = 0;
-    double rough = 0;
-  };
   const auto table_of = [&](std::size_t trial) {
     return experiment.job.pipelines[experiment.manifest.trials[trial].pipeline].table_name;
   };
-  Pace overall;
-  std::map<std::string, Pace> by_table;
+  std::vector<double> all_paces;
+  std::map<std::string, std::vector<double>> by_table;
   for (std::size_t trial = 0; trial < rough.trials.size(); ++trial) {
     if (!estimate.trials[trial].was_timed) continue;
-    for (Pace* pace : {&overall, &by_table[table_of(trial)]}) {
-      pace->timed += estimate.trials[trial].core_seconds;
-      pace->rough += rough.trials[trial].core_seconds;
-    }
+    all_paces.push_back(estimate.trials[trial].core_seconds / rough.trials[trial].core_seconds);
+    by_table[table_of(trial)].push_back(all_paces.back());
   }
   for (std::size_t trial = 0; trial < rough.trials.size(); ++trial) {
-    const Pace pace = by_table.contains(table_of(trial)) ? by_table[table_of(trial)] : overall;
-    if (estimate.trials[trial].was_timed || pace.rough == 0) continue;
-    estimate.trials[trial].core_seconds *= pace.timed / pace.rough;
-    estimate.trials[trial].longest_task *= pace.timed / pace.rough;
+    std::vector<double>& paces = by_table.contains(table_of(trial)) ? by_table[table_of(trial)] : all_paces;
+    if (estimate.trials[trial].was_timed || paces.empty()) continue;
+    // The median, since the first trials have paid for the work that they share with the rest.
+    const auto median = paces.begin() + static_cast<std::ptrdiff_t>((paces.size() - 1) / 2);
+    std::ranges::nth_element(paces, median);
+    estimate.trials[trial].core_seconds *= *median;
+    estimate.trials[trial].longest_task *= *median;
   }
 }
 
@@ -195,9 +192,9 @@ Estimate estimate(const Experiment& experiment, double seconds) {
   progress->estimate = rough;
   std::packaged_task<void()> timing(
       [&experiment, seconds, progress, order = timing_order(experiment, rough, seconds)] {
-        // A trial has two folds, and a fold a few fits that may each take a slice.
+        // A trial has two folds, and a fold several fits that may each take a slice, or cannot be cut short.
         FoldSampler sampler(experiment,
-                            std::clamp(seconds / static_cast<double>(6 * order.size() + 1), 0.1, 2.0));
+                            std::clamp(seconds / static_cast<double>(12 * order.size() + 1), 0.1, 1.0));
         for (const std::uint32_t trial : order) time_trial(experiment, trial, sampler, *progress);
       });
   std::future<void> timed = timing.get_future();

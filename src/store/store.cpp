@@ -79,7 +79,12 @@ StoreWriter::StoreWriter(fs::path store) : store_(std::move(store)), folder_(jou
 
 void StoreWriter::clear_folder(bool with_segments) const {
   for (const fs::path& entry : fs::directory_iterator(folder_)) {
-    if (!StoreLock::is_lock_file(entry) && (with_segments || entry.extension() != ".log")) fs::remove(entry);
+    if (entry.extension() == ".log" && !with_segments) {
+      // Cutting a segment to its own length frees the space that was reserved for it.
+      fs::resize_file(entry, fs::file_size(entry));
+    } else if (!StoreLock::is_lock_file(entry)) {
+      fs::remove(entry);
+    }
   }
 }
 
@@ -135,6 +140,8 @@ void StoreWriter::sync_when_due() {
 void StoreWriter::finish(const Experiment& experiment) {
   journal_->sync();
   journal_.reset();
+  require_lock();
+  clear_folder(false);
   replace_file([&](const hdf5::Group& file) { write_features(file, experiment); });
 }
 

@@ -46,7 +46,7 @@ class DualPath : public ShrinkingSvm {
     by_column_ = FeatureMatrix(std::move(columns));
     set_.reset(features.rows());
     for (std::size_t row = 0; row < set_.size; ++row) set_.set_row(row, 0, 0, signed_caps[row]);
-    const State saved = state;
+    const State saved = std::exchange(state, {});
     if (!saved.coefficients.empty())
       std::tie(active_, set_.coefficient) = std::tie(saved.held, saved.coefficients);
     rebuild();
