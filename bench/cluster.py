@@ -53,12 +53,15 @@ def small_tasks(scratch: Path, tasks: int) -> list[object]:
 def dispatch(scratch: Path, arguments: argparse.Namespace) -> None:
     run = small_tasks(scratch, arguments.tasks // 10)
     print_columns("Workers", "Tasks", "Tasks a second")
-    for name, command in (("1 thread", [*run, "--threads", 1]), ("2 ranks", [*mpirun(2), *run])):
+    for name, command in (("2 threads", [*run, "--threads", 2]), ("2 ranks", [*mpirun(2), *run])):
         output_of(*command)
         timings = export(scratch / "store.h5", "timings")
         starts = [float(row["start"]) for row in timings]
         print_row(name, len(timings), round(len(timings) / (max(starts) - min(starts))))
         (scratch / "store.h5").unlink()
+    # Above, the fits take their share of the cores.
+    cells = output_of(*mpirun(2), SCHEDULING, "sleep", 0, arguments.tasks // 10).split("|")
+    print_row("2 ranks, empty tasks and no journal", arguments.tasks // 10, int(cells[5]))
 
 
 def seconds_to_resume(run: list[object]) -> float:
