@@ -1,5 +1,5 @@
 add_custom_target(benchmarks DEPENDS seqsweep)
-foreach(name IN ITEMS features scheduling wolf_fitness)
+foreach(name IN ITEMS features reading scheduling wolf_fitness)
   add_executable(seqsweep_${name} ${name}.cpp)
   target_link_libraries(seqsweep_${name} PRIVATE seqsweep_run nlohmann_json::nlohmann_json)
   target_precompile_headers(seqsweep_${name} REUSE_FROM seqsweep_precompiled)

@@ -142,10 +142,7 @@ Command encode_command() {
             {"csv", "libsvm", "hdf5"}},
            data_folder_option(arguments->data_folder),
            override_option(arguments->overrides)},
-          [arguments] {
-            
-            return encode(*arguments);
-          }};
+          [arguments] { return encode(*arguments); }};
 }
 
 }  // namespace seqsweep

@@ -1,15 +1,15 @@
 #include <atomic>
 #include <csignal>
 
+#include "analysis/report/report.hpp"
 #include "analysis/summary.hpp"
-#include "base/environment.hpp"
-#include "base/memory.hpp"
+#include "base/text.hpp"
 #include "cli/failures.hpp"
 #include "cli/job_arguments.hpp"
 #include "cli/progress.hpp"
 #include "experiment/run_task.hpp"
 #include "numeric/simd/target.hpp"
-#include "run/mpi_world.hpp"
+#include "run/launch.hpp"
 #include "run/provenance.hpp"
 #include "run/run_plan.hpp"
 #include "run/scheduler.hpp"
@@ -63,14 +63,7 @@ class Runner {
 
  private:
   int prepare() {
-    const double launched =
-        std::max(number_in_environment("SLURM_STEP_NUM_TASKS", 1), number_in_environment("PMI_SIZE", 1));
-    if (launched > 1 && (!world_ || world_->ranks() == 1)) {
-      throw InputError(
-          "the launcher has started {} separate copies that cannot talk to each other. Use srun --mpi=pmix, "
-          "or the mpirun of the MPI that seqsweep was built with.",
-          launched);
-    }
+    require_connected(world_.get());
     if (!arguments_.kernel.empty()) use_kernel(arguments_.kernel);
     if (!arguments_.shard.empty()) {
       shard_ = Shard::parse(arguments_.shard);
@@ -94,12 +87,8 @@ class Runner {
   ThreadTransport& start_threads() {
     stop_on(SIGINT);
     stop_on(SIGTERM);
-    const auto cores = static_cast<double>(allowed_cores());
-    const double asked =
-        number_in_environment("SLURM_CPUS_PER_TASK", world_ && world_->ranks() > 1 ? 1 : cores);
-    const auto count =
-        static_cast<std::size_t>(arguments_.threads > 0 ? arguments_.threads : std::clamp(asked, 1.0, cores));
-    cache_budget_ = cache_budget_within(memory_share(world_ ? world_->ranks_here() : 1), count);
+    const std::size_t count = thread_count(world_.get(), arguments_.threads);
+    cache_budget_ = cache_budget_for(world_.get(), count);
     set_cache_budget(cache_budget_);
     return threads_.emplace(
         count, [this](const Task& task) { return run_task(experiment_, task); },
@@ -157,6 +146,8 @@ class Runner {
       ScoredTrials scored;
       scored.add(results, arguments_.store);
       print_table(overview(scored), arguments_.format);
+      write_report(scored, report_beside(arguments_.store));
+      fmt::print(stderr, "The report is {}\n", report_beside(arguments_.store).string());
     }
     return folds.failed + folds.failed_cells > 0 ? kFailure : kComplete;
   }
@@ -236,8 +227,7 @@ Command run_command(std::string command_line) {
           "run jobs/splice-gwo.toml --set evaluation.repeats=1 --only 'gwo-*'",
           arguments->options_with(
               {{"-o,--output", &arguments->store, "The store; the default is results/JOBNAME.h5"},
-               {"--threads", &arguments->threads,
-                "For each process; the default is every core alone, and one a rank under MPI"},
+               threads_option(arguments->threads),
                {"--shard", &arguments->shard,
                 "Run one part of the folds, such as 2/8, into a store named like NAME.shard-2-of-8.h5"},
                {"--retry-failed", &arguments->retry_failed, "Run failed tasks again"},

@@ -56,10 +56,12 @@ FoldResult FoldWork::fit_and_predict(const Pipeline& pipeline, const TrainingVie
 FoldResult FoldWork::fit_one_member(const Pipeline& pipeline, const TrainingView& view,
                                     const Records& queries, const FitOptions& options,
                                     std::size_t member) const {
-  return fit_and_predict(pipeline, member_view(pipeline, view, options.seed, member), queries, options.child("member", member));
+  return fit_and_predict(pipeline, member_view(pipeline, view, options.seed, member), queries,
+                         options.child("member", member));
 }
 
-TrainingView FoldWork::member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed, std::size_t member) const {
+TrainingView FoldWork::member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
+                                   std::size_t member) const {
   return view.take_rows(pipeline.ensemble()->member_rows(view, outer_folds_, seed.child("members"))[member]);
 }
 
@@ -67,7 +69,8 @@ ModelPointer FoldWork::fit_model() const {
   const Pipeline pipeline = fitted_pipeline();
   const FitOptions options{seed_};
   if (task_.stage != Task::Stage::member) return pipeline.fit(training_view(), options);
-  return pipeline.fit(member_view(pipeline, training_view(), seed_, task_.member), options.child("member", task_.member));
+  return pipeline.fit(member_view(pipeline, training_view(), seed_, task_.member),
+                      options.child("member", task_.member));
 }
 
 FoldResult FoldWork::fit() const {

@@ -31,7 +31,8 @@ class FoldWork {
   [[nodiscard]] Pipeline fitted_pipeline() const;
   [[nodiscard]] FoldResult fit_and_predict(const Pipeline& pipeline, const TrainingView& view,
                                            const Records& queries, const FitOptions& options) const;
-  [[nodiscard]] TrainingView member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed, std::size_t member) const;
+  [[nodiscard]] TrainingView member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
+                                         std::size_t member) const;
   [[nodiscard]] FoldResult fit_one_member(const Pipeline& pipeline, const TrainingView& view,
                                           const Records& queries, const FitOptions& options,
                                           std::size_t member) const;

@@ -27,20 +27,37 @@ Outcome run_piece(const PieceFunction& function, const Task& task) {
   }
 }
 
-/// Empty on the other ranks when the master has failed, and they are to leave quietly.
-Bytes prepare_everywhere(MpiWorld* world, const PieceWork& work) {
-  Bytes prepared;
+/// Returns what `action` throws. MPI aborts the job if an exception unwinds past it, and the message is lost.
+std::exception_ptr failure_of(const std::function<void()>& action) {
   try {
-    if (world == nullptr || world->is_master()) {
-      require_connected(world);
-      prepared = work.prepare();
-    }
+    action();
   } catch (const std::exception&) {
-    if (world != nullptr) world->broadcast(prepared);
-    throw;
+    return std::current_exception();
   }
+  return nullptr;
+}
+
+/// Returns what stopped the master. The other ranks then leave quietly.
+std::exception_ptr work_in(MpiWorld* world, const PieceWork& work) {
+  constexpr std::size_t kSmallCache = 16 << 20;
+  const bool is_master = world == nullptr || world->is_master();
+  Bytes prepared;
+  std::exception_ptr failure = !is_master ? nullptr : failure_of([&] {
+    require_connected(world);
+    prepared = work.prepare();
+  });
   if (world != nullptr) world->broadcast(prepared);
-  return prepared;
+  if (prepared.empty()) return failure;
+  const std::size_t count = thread_count(world, work.threads);
+  set_cache_budget(work.reuses_work ? cache_budget_for(world, count) : count * kSmallCache);
+  const PieceFunction function = work.start(prepared);
+  ThreadTransport threads(count, [&](const Task& task) { return run_piece(function, task); }, kNoCheckpoints);
+  if (!is_master) {
+    world->serve(threads);
+    return nullptr;
+  }
+  const std::unique_ptr<Transport> ranks = world != nullptr ? world->connect(threads) : nullptr;
+  return failure_of([&] { work.lead(ranks ? *ranks : threads); });
 }
 
 }  // namespace
@@ -79,17 +96,10 @@ void PieceQueue::wait_for_one() {
 }
 
 void share_pieces(const PieceWork& work) {
-  constexpr std::size_t kSmallCache = 16 << 20;
-  const std::unique_ptr<MpiWorld> world = MpiWorld::was_launched() ? std::make_unique<MpiWorld>() : nullptr;
-  const Bytes prepared = prepare_everywhere(world.get(), work);
-  if (prepared.empty()) return;
-  const std::size_t count = thread_count(world.get(), work.threads);
-  set_cache_budget(work.reuses_work ? cache_budget_for(world.get(), count) : count * kSmallCache);
-  const PieceFunction function = work.start(prepared);
-  ThreadTransport threads(count, [&](const Task& task) { return run_piece(function, task); }, kNoCheckpoints);
-  if (!world) return work.lead(threads);
-  if (!world->is_master()) return world->serve(threads);
-  work.lead(*world->connect(threads));
+  std::unique_ptr<MpiWorld> world = MpiWorld::was_launched() ? std::make_unique<MpiWorld>() : nullptr;
+  const std::exception_ptr failure = work_in(world.get(), work);
+  world.reset();
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace seqsweep

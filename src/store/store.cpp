@@ -62,11 +62,7 @@ Results load_results(const fs::path& store) {
 }
 
 bool is_store(const fs::path& path) {
-  try {
-    return fs::is_regular_file(path) && hdf5::Group::open_file(path).has_attribute(kVersionAttribute);
-  } catch (const std::runtime_error&) {
-    return false;
-  }
+  return hdf5::has_file_attribute(path, kVersionAttribute);
 }
 
 StoreWriter::StoreWriter(fs::path store) : store_(std::move(store)), folder_(journal_folder(store_)) {

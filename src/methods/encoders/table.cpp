@@ -38,8 +38,10 @@ class Table : public Step {
  public:
   explicit Table(Parameters parameters) : parameters_(std::move(parameters)) {
     if (parameters_.has("file") != parameters_.has("key")) {
+      const char* given = parameters_.has("file") ? "file" : "key";
       throw parameters_.table().error(
-          "'table' takes 'file' and 'key' together, as in {{ file = \"mine.csv\", key = \"id\" }}.");
+          "'table' has only {} = {}. It takes both, as in {{ file = \"mine.csv\", key = \"id\" }}.", given,
+          parameters_.at(given).to_toml());
     }
   }
 
