@@ -38,19 +38,26 @@ def write_fasta(path: Path, genome: str, length: int, copies: int) -> None:
 
 
 def reading(folder: Path) -> None:
-    """Through the library: from the file to a data set in memory."""
+    """Through the library: from the file to a data set in memory. The median of five."""
     genome = read_genome(folder)[1]
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "records.fa")
         for length, copies in ((len(genome), 40), (1000, 4), (1000, 40), (WINDOW, 40)):
             write_fasta(path, genome, length, copies)
-            seconds = float(subprocess.check_output([ROOT / "build/seqsweep_reading", path]))
+            tries = [
+                float(subprocess.check_output([ROOT / "build/seqsweep_reading", path])) for _ in range(5)
+            ]
+            seconds = float(np.median(tries))
             start = time.perf_counter()
             records = [record.partition("\n") for record in path.read_text().split("\n>")]
             _ = [(header, bases.replace("\n", "").upper()) for header, _, bases in records]
             peer = Result(time.perf_counter() - start, None, "the peer checks no letter")
             size = path.stat().st_size / 1e6
-            ours = Result(seconds, None, f"{size / seconds:.0f} MB a second")
+            ours = Result(
+                seconds,
+                None,
+                f"{size / seconds:.0f} MB a second, from {size / max(tries):.0f} to {size / min(tries):.0f}",
+            )
             print_rows(f"{size:.0f} MB, records of {length}", ours, {"Python": peer})
 
 

@@ -79,7 +79,7 @@ def test_only_deaths_make_a_task_fail(work):
     assert "mixed" not in work.call("summary", work.store).stdout
     work.run(ONE_FIT, "--retry-failed")
     assert status(work)["done"] == 1
-    assert sorted(path.name for path in work.folder.glob("store*")) == ["store.h5"]
+    assert sorted(path.name for path in work.folder.glob("store*")) == ["store.h5", "store.html"]
 
 
 def is_computing(process):

@@ -15,6 +15,9 @@ double memory_share(std::size_t processes);
 /// The most that this process has held so far.
 double peak_memory();
 
+/// For a large block that is about to be filled. Otherwise page faults take longer than the filling.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
 /// Half of what is left of `share`, since fits need room too, and no more than `threads` have a use for.
 std::size_t cache_budget_within(double share, std::size_t threads);
 

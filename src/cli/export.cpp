@@ -32,7 +32,7 @@ Command export_command() {
           "Print one of a store's tables as CSV",
           "export results/quickstart.h5 predictions > predictions.csv",
           {{"STORE", &arguments->store, "The store"},
-           {"WHAT", &arguments->what, fmt::format("One of: {}", fmt::join(export_kinds(), ", "))},
+           {"WHAT", &arguments->what, "Which table", export_kinds()},
            {"--controls", &arguments->controls, "Of the controls instead of the pipelines"},
            {"--format", &arguments->format, "Exports are always CSV", {"csv"}}},
           [arguments] { return export_csv(*arguments); }};

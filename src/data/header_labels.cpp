@@ -1,5 +1,6 @@
 #include "data/header_labels.hpp"
 
+#include <algorithm>
 #include <regex>
 
 #include "base/text.hpp"
@@ -43,7 +44,8 @@ RecordNamer from_pattern(const Value& pattern) {
 }  // namespace
 
 std::string first_word(std::string_view header) {
-  return std::string(header.substr(0, header.find_first_of(" \t")));
+  return {header.begin(),
+          std::ranges::find_if(header, [](char letter) { return letter == ' ' || letter == '\t'; })};
 }
 
 RecordNamer label_from_header(const Value& rule, std::optional<bool> testing) {

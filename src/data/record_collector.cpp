@@ -5,6 +5,7 @@
 #include <cctype>
 #include <utility>
 
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "data/unicode.hpp"
 
@@ -25,6 +26,28 @@ constexpr auto kBaseOfLetter = [] {
   bases['U'] = bases['u'] = bases['T'];
   return bases;
 }();
+
+/// False unless all are A, C, G or T, in either case. It has no table, so that the compiler uses vectors.
+bool translate_plain(std::string_view letters, std::uint8_t* __restrict bases) {
+  constexpr std::size_t kRun = 16;
+  if (letters.size() < kRun) return false;
+  std::array<std::uint8_t, kRun> misses{};
+  for (std::size_t end = kRun; end < letters.size() + kRun; end += kRun) {
+    const std::size_t first = std::min(end, letters.size()) - kRun;
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < kRun; ++i) {
+      const auto lower = static_cast<std::uint8_t>(letters[first + i] | 0x20);
+      const auto is = [lower](char letter, std::uint8_t value) -> std::uint8_t {
+        return lower == letter ? value : 0;
+      };
+      const std::uint8_t from_one = is('a', 1) | is('c', 2) | is('g', 3) | is('t', 4);
+      bases[first + i] = from_one - 1;
+      misses[i] |= bases[first + i];
+    }
+  }
+  const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(misses);
+  return ((low | high) & 0x8080'8080'8080'8080) == 0;
+}
 
 InputError bad_letter(char letter, std::string_view id, const Place& place) {
   const auto code = static_cast<unsigned char>(letter);
@@ -74,6 +97,7 @@ void append_bases(std::string_view letters, std::string_view id, const Place& pl
   const std::size_t start = bases.size();
   bases.resize(start + letters.size());
   std::uint8_t* next = bases.data() + start;
+  if (translate_plain(letters, next)) return;
   std::uint8_t all_bits = 0;
   for (const unsigned char letter : letters) all_bits |= * next++ = kBaseOfLetter[letter];
   if (all_bits < kNotABase) return;
@@ -86,6 +110,19 @@ void append_bases(std::string_view letters, std::string_view id, const Place& pl
       throw bad_letter(letter, id, place);
     }
   }
+}
+
+void RecordCollector::expect(std::size_t bases, std::size_t records) {
+  if (options_.take_batch) return;
+  const auto make_room = [](auto& items, std::size_t more) {
+    if (items.size() + more <= items.capacity()) return;
+    items.reserve(items.size() + std::max(more, items.size()));
+    prefer_huge_pages(items.data(), items.capacity() * sizeof items[0]);
+  };
+  make_room(sequences_.bases, bases);
+  make_room(sequences_.starts, records);
+  make_room(sequences_.ids, records);
+  make_room(data_.labels, records);
 }
 
 void RecordCollector::add_bases(std::string_view letters, std::string_view id, const Place& place) {
@@ -115,7 +152,11 @@ void RecordCollector::end_record(std::string_view id, std::string_view label, co
   if (needs_labels() && label.empty())
     throw place.error("record '{}' has no label. Give it one, or remove it.", id);
   if (size() == kMostRecords) throw place.error("a data set may have {} records at most.", kMostRecords);
-  data_.labels.push_back(needs_labels() ? class_index(label, place) : 0);
+  const bool repeats_label = !data_.labels.empty() && label == last_label_;
+  data_.labels.push_back(repeats_label    ? data_.labels.back()
+                         : needs_labels() ? class_index(label, place)
+                                          : 0);
+  if (!repeats_label) last_label_ = label;
   sequences_.end_record(std::string(id));
   if (!options_.take_batch) return;
   if (size() < kBatchRecords && sequences_.bases.size() + numbers_.size() < kBatchValues) return;

@@ -49,6 +49,9 @@ class RecordCollector {
 
   [[nodiscard]] bool needs_labels() const { return options_.needs_labels; }
 
+  /// Makes room for about so many more.
+  void expect(std::size_t bases, std::size_t records);
+
   /// Appends to the record being read.
   void add_bases(std::string_view letters, std::string_view id, const Place& place);
 
@@ -81,6 +84,7 @@ class RecordCollector {
   Dataset data_;
   SequenceSet sequences_;
   std::vector<float> numbers_;
+  std::string last_label_;
   std::map<std::string, Class, std::less<>> classes_;
 };
 

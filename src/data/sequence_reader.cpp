@@ -1,5 +1,6 @@
 #include "data/sequence_reader.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "base/text.hpp"
@@ -109,6 +110,8 @@ bool has_headers(std::string_view text) {
 void read_sequences(TextStream& text, const RecordNamer& name_record, RecordCollector& collector) {
   SequenceReader reader(text, name_record, collector);
   const std::optional<char> mark = header_mark(text.piece());
+  const std::size_t pieces = text.file_size() / (text.piece().size() + 1) + 1;
+  collector.expect(text.file_size(), pieces * std::ranges::count(text.piece(), mark.value_or('\n')) * 9 / 8);
   if (mark == '>') return reader.read_fasta();
   if (mark == '@') return reader.read_fastq();
   reader.read_bare_lines();

@@ -28,6 +28,7 @@ TextStream::TextStream(const std::filesystem::path& path)
   if (file == nullptr)
     throw InputError("cannot open '{}': {}.", name_, std::generic_category().message(errno));
   file_.reset(file, gzclose);
+  if (path != "-" && std::filesystem::is_regular_file(path)) file_size_ = std::filesystem::file_size(path);
   read_more();
   convert_marked_text();
   add_lines();
@@ -112,9 +113,11 @@ bool Lines::next() {
       if (stream_ == nullptr || !stream_->next()) return false;
       rest_ = stream_->piece();
     }
-    const std::size_t end = std::min(rest_.find('\n'), rest_.size() - 1) + 1;
-    line_ = trim(rest_.substr(0, end));
-    rest_.remove_prefix(end);
+    line_ = rest_.substr(0, rest_.find('\n'));
+    rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
+    // Most lines need no trimming, and the call would take a tenth of the time.
+    const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (line_.empty() || !is_visible(line_.front()) || !is_visible(line_.back())) line_ = trim(line_);
   }
   return true;
 }

@@ -19,6 +19,9 @@ class TextStream {
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string_view piece() const { return std::string_view(buffer_).substr(0, piece_size_); }
 
+  /// On disk, or zero for a pipe.
+  [[nodiscard]] std::size_t file_size() const { return file_size_; }
+
   /// Moves to the next piece. False at the end.
   bool next();
 
@@ -33,6 +36,7 @@ class TextStream {
 
   std::string name_;
   std::shared_ptr<gzFile_s> file_;
+  std::size_t file_size_ = 0;
   std::string buffer_;
   std::size_t piece_size_ = 0;
 };

@@ -10,45 +10,61 @@ HWY_BEFORE_NAMESPACE();
 namespace seqsweep::HWY_NAMESPACE {
 namespace {
 
-/// Six rows by two vectors fill the registers of AVX2. Left-over rows take lower tiles.
-template <std::size_t kColumns, std::size_t kRows = 6>
-void multiply_strip(const StridedProduct& given, std::size_t column, std::size_t row = 0) {
+template <std::size_t kColumns, std::size_t kRows>
+HWY_INLINE void multiply_tile(const StridedProduct& product, std::size_t row, std::size_t column) {
   const hn::CappedTag<float, kColumns> tag;
   constexpr std::size_t kLanes = hn::MaxLanes(tag);
   constexpr std::size_t kVectors = kColumns / kLanes;
-  const StridedProduct product = given;
-  for (; row + kRows <= product.rows; row += kRows) {
-    std::array<hn::Vec<decltype(tag)>, kRows * kVectors> sums;
+  constexpr std::size_t kSums = kRows * kVectors;
+  std::array<hn::Vec<decltype(tag)>, kSums> sums;
+  HWY_UNROLL(12)
+  for (auto& sum : sums) sum = hn::Zero(tag);
+  const float* left = product.left + row * product.left_row_stride;
+  const float* right = product.right + column;
+  for (std::size_t term = product.depth; term > 0;
+       --term, left += product.left_term_stride, right += product.right_stride) {
     HWY_UNROLL(12)
-    for (auto& sum : sums) sum = hn::Zero(tag);
-    const float* left = product.left + row * product.left_row_stride;
-    const float* right = product.right + column;
-    for (std::size_t term = 0; term < product.depth;
-         ++term, left += product.left_term_stride, right += product.right_stride) {
-      HWY_UNROLL(12)
-      for (std::size_t i = 0; i < sums.size(); ++i) {
-        sums[i] = hn::MulAdd(hn::Set(tag, left[i / kVectors * product.left_row_stride]),
-                             hn::LoadU(tag, right + i % kVectors * kLanes), sums[i]);
-      }
-    }
-    HWY_UNROLL(12)
-    for (std::size_t i = 0; i < sums.size(); ++i) {
-      const std::size_t at_row = row + i / kVectors;
-      const std::size_t at_column = column + i % kVectors * kLanes;
-      if (product.start != nullptr)
-        sums[i] += hn::LoadU(tag, product.start + at_row * product.start_stride + at_column);
-      hn::StoreU(sums[i], tag, product.result + at_row * product.result_stride + at_column);
+    for (std::size_t i = 0; i < kSums; ++i) {
+      sums[i] = hn::MulAdd(hn::Set(tag, left[i / kVectors * product.left_row_stride]),
+                           hn::LoadU(tag, right + i % kVectors * kLanes), sums[i]);
     }
   }
+  float* result = product.result + row * product.result_stride + column;
+  if (product.start == nullptr) {
+    HWY_UNROLL(12)
+    for (std::size_t i = 0; i < kSums; ++i)
+      hn::StoreU(sums[i], tag, result + i / kVectors * product.result_stride + i % kVectors * kLanes);
+    return;
+  }
+  const float* start = product.start + row * product.start_stride + column;
+  HWY_UNROLL(12)
+  for (std::size_t i = 0; i < kSums; ++i) {
+    hn::StoreU(sums[i] + hn::LoadU(tag, start + i / kVectors * product.start_stride + i % kVectors * kLanes),
+               tag, result + i / kVectors * product.result_stride + i % kVectors * kLanes);
+  }
+}
+
+/// Six rows by two vectors fill the registers of AVX2. Left-over rows take lower tiles.
+template <std::size_t kColumns, std::size_t kRows = 6>
+HWY_NOINLINE void multiply_tiles(const StridedProduct& given, std::size_t first_column,
+                                 std::size_t end_column, std::size_t first_row = 0) {
+  const StridedProduct product = given;
+  const std::size_t end_row = first_row + (product.rows - first_row) / kRows * kRows;
+  for (std::size_t column = first_column; column < end_column && first_row < end_row; column += kColumns) {
+    for (std::size_t row = first_row; row < end_row; row += kRows)
+      multiply_tile<kColumns, kRows>(product, row, column);
+  }
   if constexpr (kRows > 1) {
-    if (row < product.rows) multiply_strip<kColumns, kRows == 6 ? 4 : kRows - 1>(given, column, row);
+    if (end_row < product.rows)
+      multiply_tiles<kColumns, kRows == 6 ? 4 : kRows - 1>(given, first_column, end_column, end_row);
   }
 }
 
 template <std::size_t kColumns>
-void multiply_strips(const StridedProduct& product, std::size_t column) {
-  for (; column + kColumns <= product.columns; column += kColumns) multiply_strip<kColumns>(product, column);
-  if constexpr (kColumns > 1) multiply_strips<kColumns / 2>(product, column);
+void multiply_strips(const StridedProduct& product, std::size_t first) {
+  const std::size_t end = first + (product.columns - first) / kColumns * kColumns;
+  if (first < end) multiply_tiles<kColumns>(product, first, end);
+  if constexpr (kColumns > 1) multiply_strips<kColumns / 2>(product, end);
 }
 
 void multiply(const StridedProduct& product) {
