@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
-from embeddings import LEVELS, PROMOTERS
+from embeddings import HOLDOUT, LEVELS, PROMOTERS
 from encoding import FOUR, positional, read_core_promoters
 from harness import Array, Result, encode, print_rows, run_job
 from torch import nn
@@ -40,7 +40,8 @@ PAPER = Design(
 
 ONE_HOT = {
     "one layer, global pooling": Design(
-        '{ type = "conv", filters = 64, width = 11 }, "relu", "global_max_pool", { type = "dense", units = 32 }, "relu"',
+        '{ type = "conv", filters = 64, width = 11 }, "relu", "global_max_pool", '
+        '{ type = "dense", units = 32 }, "relu"',
         lambda: [
             *(nn.Conv1d(4, 64, 11), nn.ReLU(), nn.MaxPool1d(60), nn.Flatten()),
             *(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 2)),
@@ -90,20 +91,26 @@ def run_torch(design: Design, x: Array, y: Array, test_rows: Array) -> Result:
 
 
 def pipeline(design: Design, features: str) -> str:
-    solver = 'solver = "adadelta", max_norm = 4, ' if design.is_papers else ""
+    solver = 'solver = "adadelta"\nmax_norm = 4' if design.is_papers else ""
     return f"""
 [[pipeline]]
 name = "cnn"
 features = "{features}"
-classifier = {{ method = "cnn", layers = [{design.layers}], {solver}batch_size = {BATCH}, max_iter = {EPOCHS}, alpha = 0 }}
-"""  # noqa: E501
+[pipeline.classifier]
+method = "cnn"
+layers = [{design.layers}]
+batch_size = {BATCH}
+max_iter = {EPOCHS}
+alpha = 0
+{solver}
+"""
 
 
 def paper(folder: Path) -> None:
     """Both sides read the same 1000 features, embedded from all records."""
     features = f'features = {{ method = "fasttext", levels = {LEVELS} }}\nclassifier = "majority"'
     with encode(f'{PROMOTERS}[[pipeline]]\nname = "p"\nfit_on = "all"\n{features}', folder) as table:
-        job = f'data.file = "{table}"\nevaluation = {{ scheme = "holdout", test_fraction = 0.2, group = "none" }}'
+        job = f'data.file = "{table}"\n{HOLDOUT}'
         run = run_job(job + pipeline(PAPER, "table"), folder)
         cells = np.loadtxt(table, delimiter=",", skiprows=1, dtype=str)
     y = np.unique(cells[:, 1], return_inverse=True)[1]

@@ -18,6 +18,8 @@ data.name = "promoter"
 data.classes = { promoter = "data/promoters/promoter.txt", other = "data/promoters/non_promoter.txt" }
 """
 
+HOLDOUT = 'evaluation = { scheme = "holdout", test_fraction = 0.2, group = "none" }\n'
+
 
 def read_promoters(folder: Path) -> tuple[list[str], Array]:
     return read_classes(*(folder / f"data/promoters/{name}.txt" for name in ("promoter", "non_promoter")))
@@ -49,7 +51,7 @@ def total(results: Sequence[Result]) -> Result:
 
 
 def speed(folder: Path) -> None:
-    job = PROMOTERS + 'evaluation = { scheme = "holdout", test_fraction = 0.2, group = "none" }\n'
+    job = PROMOTERS + HOLDOUT
     each = f'classifier = {{ method = "fasttext", levels = {{ each = {LEVELS} }}'
     runs = {
         work: run_job(f'{job}[[pipeline]]\nname = "levels"\n{pipeline}', folder)

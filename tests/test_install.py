@@ -49,7 +49,8 @@ def test_an_encoder_from_outside_the_tree_works_like_the_others(tmp_path):
 
 
 def complete(*words):
-    script = 'eval "$("$0" completion bash)"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _seqsweep; echo "${COMPREPLY[@]}"'
+    script = 'eval "$("$0" completion bash)"; COMP_WORDS=("$@"); '
+    script += 'COMP_CWORD=$(($# - 1)); _seqsweep; echo "${COMPREPLY[@]}"'
     return output("bash", "-c", script, SEQSWEEP, "seqsweep", *words).split()
 
 

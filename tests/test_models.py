@@ -66,9 +66,11 @@ def outcome(rows):
     [
         'features = "kmer"\nclassifier = { method = "svm", c = { grid = [1e-3, 1, 100] } }',
         'features = "one_hot"\nselect = { method = "gwo", wolves = 4, iterations = 3 }\n'
-        'classifier = { method = "knn", n_neighbors = { grid = [1, 9] } }\nensemble = { method = "fold_vote", members = 3 }',
+        'classifier = { method = "knn", n_neighbors = { grid = [1, 9] } }\n'
+        'ensemble = { method = "fold_vote", members = 3 }',
         'features = ["pstnp", "z_curve"]\nclassifier = "random_forest"\nthreshold = "tuned"\nstrand = "both"',
-        'features = { method = "fasttext", dim = 12, epoch = 9 }\nclassifier = { method = "cnn", max_iter = 5 }',
+        'features = { method = "fasttext", dim = 12, epoch = 9 }\n'
+        'classifier = { method = "cnn", max_iter = 5 }',
     ],
 )
 def test_a_model_predicts_what_the_run_did(work, pipeline):
@@ -252,7 +254,8 @@ def predict_windows(work, window, step):
         (LINEAR, 30, 1),
         (LINEAR + '\nstrand = "both"\nthreshold = 0.3', 41, 7),
         (
-            'features = [{ method = "kmer", k = 3, canonical = true }, { method = "kmer", k = 7, normalize = false }]\n'
+            'features = [{ method = "kmer", k = 3, canonical = true }, '
+            '{ method = "kmer", k = 7, normalize = false }]\n'
             'scale = "minmax"\nselect = { method = "anova", keep = 40 }\n'
             'classifier = { method = "svm", kernel = "linear", probability = true }',
             30,

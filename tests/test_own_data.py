@@ -1,10 +1,10 @@
 """From a user's files to a job, with their own features too."""
 
 import gzip
-import tomllib
 
 import numpy as np
 import pytest
+import tomllib
 
 RANDOM = np.random.default_rng(1)
 
@@ -25,9 +25,9 @@ def lines(template, rows=LABELLED):
     return "".join(template.format(*row) for row in rows)
 
 
-def kmers(work, content, k):
+def kmers(work, content, k, normalize="false"):
     work.write("x.fa", content)
-    features = f'{{ method = "kmer", k = {k}, normalize = {str(k == 2 and "N" in content).lower()} }}'
+    features = f'{{ method = "kmer", k = {k}, normalize = {normalize} }}'
     work.write(
         "job.toml",
         f'data.classes.a = "x.fa"\npipeline = {{ name = "p", features = {features}, classifier = "svm" }}',
@@ -41,7 +41,11 @@ def kmers(work, content, k):
 def test_small_cases(work):
     assert kmers(work, ">r\nAAAa\n", 3) == [{"AAA": 2}]
     assert kmers(work, ">r\r\nAC\r\nGT\r\n", 2) == [{"AC": 1, "CG": 1, "GT": 1}]
-    assert kmers(work, ">r\nACNGT\n", 2) == kmers(work, ">r\nACNRGT\n", 2) == [{"AC": 0.5, "GT": 0.5}]
+    assert (
+        kmers(work, ">r\nACNGT\n", 2, "true")
+        == kmers(work, ">r\nACNRGT\n", 2, "true")
+        == [{"AC": 0.5, "GT": 0.5}]
+    )
     assert kmers(work, ">r\nACGU\n", 2) == kmers(work, ">r\nACGT\n", 2)
     assert kmers(work, ">r\n" + "A" * 2999 + "C", 3) == [{"AAA": 2997, "AAC": 1}]
     for content, words in [
@@ -52,9 +56,17 @@ def test_small_cases(work):
         assert words in work.call("encode", "job.toml", status=2).stderr
 
 
+def test_long_lines_of_any_letters_read_as_short_ones_do(work):
+    letters = list("ACGTacgt" * 20 + "UuNnRy")
+    records = ["".join(RANDOM.choice(letters, length)) for length in range(5, 120)]
+    by_letter = kmers(work, fasta("\n".join(bases) for bases in records), 3)
+    assert kmers(work, fasta(records), 3) == by_letter
+
+
 def test_input_past_a_limit_is_refused(work):
     def job(classifier='"svm"', more=""):
-        return f'data.classes = {{ a = "x", b = "x" }}\n{more}\npipeline = {{ name = "p", features = "kmer", classifier = {classifier} }}'
+        pipeline = f'pipeline = {{ name = "p", features = "kmer", classifier = {classifier} }}'
+        return f'data.classes = {{ a = "x", b = "x" }}\n{more}\n{pipeline}'
 
     work.write("x", gzip.compress(b">long\n") + gzip.compress(b"ACGT" * 250_000 + b"\n") * 101)
     assert "'long' has more than 100000000 bases" in work.refusal(job())
@@ -107,6 +119,7 @@ def test_four_commands_lead_to_a_track(work):
     job = work.call("init", "hot.fa", "cold.fa").stdout
     assert tomllib.loads(job)["data"]["positive"] == "hot"
     work.run(job)
+    assert "<html" in (work.folder / "store.html").read_text()
     work.call("train", "job.toml", "--pipeline", "linear", "-o", "model.h5")
     starts = [int(line.split()[1]) for line in work.call("scan", "model.h5", "genome.fa").stdout.splitlines()]
     assert 75 < min(starts) <= 100 and 115 <= max(starts) < 140
@@ -138,9 +151,10 @@ def test_init_takes_the_public_sets_as_they_are(work, public_data, files):
     assert len(job["evaluation"]) == (2 if "test" in files else 1)
 
 
-def joined_job(key, more=""):
+def joined_job(key):
     features = f'["kmer", {{ method = "table", file = "own.csv", key = "{key}" }}]'
-    return f'data.file = "data.csv"\n{more}\n[[pipeline]]\nname = "p"\nfeatures = {features}\nclassifier = "decision_tree"\n'
+    pipeline = f'name = "p", features = {features}, classifier = "decision_tree"'
+    return f'data.file = "data.csv"\npipeline = {{ {pipeline} }}'
 
 
 @pytest.mark.parametrize("key", ["Name", "sequence"])

@@ -18,10 +18,13 @@ data.file = "records.csv"
 
 [[pipeline]]
 name = "encoders"
-features = ["kmer", "gapped", "mismatch", "subsequence", "pse_knc", "pse_dnc", "pse_tnc", "pse_correlation",
-  "autocovariance", "composition", "z_curve", "codon", "pse_eiip", "mmi", "one_hot", "profile", "window_shares",
-  "running_share", { method = "pstnp", k = 1 }, { method = "fasttext", levels = 2, dim = 4 },
-  { method = "fasttext", model = "cbow", levels = 2, dim = 4 }, { method = "table", file = "own.csv", key = "id" }]
+features = ["kmer", "gapped", "mismatch", "subsequence", "pse_knc", "pse_dnc", "pse_tnc",
+  "pse_correlation", "autocovariance", "composition", "z_curve", "codon", "pse_eiip", "mmi",
+  "one_hot", "profile",
+  "window_shares", "running_share", { method = "pstnp", k = 1 },
+  { method = "fasttext", levels = 2, dim = 4 },
+  { method = "fasttext", model = "cbow", levels = 2, dim = 4 },
+  { method = "table", file = "own.csv", key = "id" }]
 scale = "standard"
 classifier = "logistic"
 strand = "both"
@@ -37,11 +40,13 @@ ensemble = { method = "fold_vote", members = 2 }
 method = "voting"
 voting = "soft"
 estimators = ["svm", { method = "svm", kernel = "linear" }, "lda", "knn", "decision_tree", "majority",
-  { method = "naive_bayes", distribution = "gaussian" }, { method = "naive_bayes", distribution = "bernoulli" },
+  { method = "naive_bayes", distribution = "gaussian" },
+  { method = "naive_bayes", distribution = "bernoulli" },
   { method = "random_forest", n_estimators = 3 }, { method = "adaboost", n_estimators = 3 },
   { method = "gradient_boosting", n_estimators = 3 }, { method = "mlp", hidden_layer_sizes = 3 },
   { method = "cnn", layers = [{ type = "conv", filters = 2, width = 2 }, "relu", "max_pool"] },
-  { method = "fasttext", levels = 2, dim = 4, loss = "hs" }, { method = "stacking", estimators = ["lda", "knn"] }]
+  { method = "fasttext", levels = 2, dim = 4, loss = "hs" },
+  { method = "stacking", estimators = ["lda", "knn"] }]
 
 [[pipeline]]
 name = "sparse"

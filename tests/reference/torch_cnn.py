@@ -16,7 +16,7 @@ def wave(first: int, count: int, frequency: float) -> torch.Tensor:
     return torch.tensor(np.sin(frequency * at + 0.001 * at * at), dtype=torch.float32)
 
 
-class FlattenByPosition(nn.Module):
+class FlattenByPosition(nn.Module):  # type: ignore[misc, unused-ignore]
     def forward(self, x: torch.Tensor) -> torch.Tensor:
         return x.transpose(1, 2).flatten(1)
 
