@@ -37,7 +37,7 @@ bool translate_plain(std::string_view letters, std::uint8_t* __restrict bases) {
 #pragma GCC unroll 1
     for (std::size_t i = 0; i < kRun; ++i) {
       const auto lower = static_cast<std::uint8_t>(letters[first + i] | 0x20);
-      const auto is = [lower](char letter, std::uint8_t value) -> std::uint8_t {
+      const auto is = [lower](std::uint8_t letter, std::uint8_t value) -> std::uint8_t {
         return lower == letter ? value : 0;
       };
       const std::uint8_t from_one = is('a', 1) | is('c', 2) | is('g', 3) | is('t', 4);

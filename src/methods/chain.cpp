@@ -1,5 +1,7 @@
 #include "methods/chain.hpp"
 
+#include <ranges>
+
 #include "seqsweep/registry.hpp"
 #include "seqsweep/serialization.hpp"
 
@@ -22,8 +24,9 @@ struct FittedChain : Transform {
   }
 
   bool pull_back(LinearTerms& function) const override {
-    return std::all_of(transforms.rbegin(), transforms.rend(),
-                       [&](const TransformPointer& transform) { return transform->pull_back(function); });
+    return std::ranges::all_of(std::views::reverse(transforms), [&](const TransformPointer& transform) {
+      return transform->pull_back(function);
+    });
   }
 
   void serialize(auto& archive, unsigned /*version*/) { serialize_as<Transform>(archive, *this, transforms); }

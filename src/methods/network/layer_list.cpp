@@ -1,6 +1,7 @@
 #include "methods/network/layer_list.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "methods/network/training.hpp"
 
@@ -38,8 +39,8 @@ Parameters resolve_layer(const Value& written) {
 
 /// No activation changes which value is the largest, so a convolution can pool first and save their work.
 void add_max_pool(std::size_t pool, std::vector<LayerSpec>& layers) {
-  const auto last = std::find_if(layers.rbegin(), layers.rend(),
-                                 [](const LayerSpec& layer) { return layer.kind != Kind::activation; });
+  const auto last = std::ranges::find_if(
+      std::views::reverse(layers), [](const LayerSpec& layer) { return layer.kind != Kind::activation; });
   if (last != layers.rend() && last->kind == Kind::convolution && last->pool == 1) {
     last->pool = pool;
   } else {
