@@ -49,6 +49,15 @@ class RecordReader {
   Bytes bytes_;
 };
 
+/// A whole record may still be out of place, and records do not name their type. After Boost's two class
+/// headers and four bytes, a RunStart has the length of a short text, where a TaskRecord has the middle of a
+/// hash.
+bool is_run_start(std::string_view record) {
+  constexpr std::size_t kUpperBytesOfLength = 2 * 5 + 4 + 1;
+  return record.size() > kUpperBytesOfLength &&
+         record.substr(kUpperBytesOfLength).starts_with(std::string(7, '\0'));
+}
+
 }  // namespace
 
 std::filesystem::path journal_folder(const std::filesystem::path& store) {
@@ -123,12 +132,13 @@ void replay_segment(std::istream& segment, Results& results) {
   if (reader.take(kVersion.size()).value_or(kVersion) != kVersion)
     throw InputError("the journal was written by a newer seqsweep. Use that one.");
   const std::optional<std::string_view> first = reader.next_record();
-  if (!first) return;
+  if (!first || !is_run_start(*first)) return;
   auto start = from_bytes<RunStart>(*first);
   results.runs.push_back(std::move(start.run));
   results.manifest = std::move(start.manifest);
   if (start.retries_failures) results.forget_failures();
-  while (const auto record = reader.next_record()) results.add(from_bytes<TaskRecord>(*record));
+  for (auto record = reader.next_record(); record && !is_run_start(*record); record = reader.next_record())
+    results.add(from_bytes<TaskRecord>(*record));
 }
 
 }  // namespace seqsweep

@@ -57,6 +57,12 @@ TEST_F(Journal, StopsAtADamagedRecord) {
   }
 }
 
+TEST_F(Journal, StopsAtAWholeRecordOutOfPlace) {
+  const std::size_t first = bytes_.find('\n') + 1;
+  expect_replayed(bytes_.substr(0, first) + bytes_.substr(ends_[0]), 0);
+  expect_replayed(bytes_.substr(0, ends_[1]) + bytes_.substr(first), ends_[1]);
+}
+
 TEST_F(Journal, RefusesANewerFormat) {
   ++bytes_[bytes_.find('\n') - 1];
   EXPECT_THAT(input_error([&] { replayed(bytes_); }), testing::HasSubstr("newer"));
