@@ -80,6 +80,25 @@ def test_the_papers_job_runs_and_one_command_gives_its_tests(work, public_data):
     )
 
 
+@pytest.mark.parametrize("name", ["promoters-fasttext", "promoters-fasttext-search"])
+def test_the_long_jobs_are_valid(work, public_data, name):
+    """Every pipeline is checked against the data, though only a cheap one runs."""
+    only = "fasttext[levels=1]" if name == "promoters-fasttext" else "loss*"
+    job = (ROOT / f"jobs/{name}.toml").read_text()
+    work.run(
+        job,
+        "--data-dir",
+        public_data,
+        "--only",
+        only,
+        "--set",
+        "evaluation.repeats=1",
+        "--set",
+        "evaluation.folds=2",
+    )
+    assert len(work.means("accuracy")) == (1 if name == "promoters-fasttext" else 3)
+
+
 def test_one_hot_reaches_the_network_as_four_channels(work):
     def network(channels):
         return f'{{ method = "cnn", max_iter = 20, batch_size = 32, channels = {channels} }}'
