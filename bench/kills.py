@@ -76,6 +76,8 @@ def main() -> None:
                 finished += 1
                 store = store.with_name(f"{finished}.h5")
                 run[-2] = str(store)
+        # If the last kill was such a task's fourth, one run records it as failed, and the next retries it.
+        subprocess.run(run, capture_output=True)
         output_of(*run)
         require(predictions(store) == expected and tasks_in(store) >= all_tasks, "The last run differs.")
     print_columns(
