@@ -2,8 +2,9 @@
 # shellcheck shell=bash
 set -euo pipefail
 
-# shellcheck disable=SC2034
 seqsweep=${SEQSWEEP_ROOT:-$SLURM_SUBMIT_DIR}/build/seqsweep
+# Installed, the scripts are in share/seqsweep and the program is on PATH.
+[[ -x $seqsweep ]] || seqsweep=seqsweep
 
 # Puts this job back in the queue, unless it has been there too often.
 requeue() {

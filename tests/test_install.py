@@ -1,5 +1,6 @@
 """The program outside its checkout."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -14,7 +15,10 @@ def output(*command, **how):
     return finished.stdout
 
 
-@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="the tools that make a .deb are missing")
+@pytest.mark.skipif(
+    not shutil.which("dpkg-shlibdeps") or "CONDA_PREFIX" in os.environ,
+    reason="a .deb needs Debian's tools and libraries",
+)
 def test_the_debian_package_runs_the_quickstart(tmp_path):
     output("cpack", "--config", ROOT / "build/CPackConfig.cmake", "-B", tmp_path)
     (package,) = tmp_path.glob("*.deb")
