@@ -1,10 +1,11 @@
 """The report, as a browser shows it."""
 
+import os
+import shutil
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from browser import Browser
 from conftest import ROOT, Workspace
 from scipy import stats
 from sequences import write_biased_classes
@@ -62,7 +63,10 @@ def sweep_job(work):
 
 @pytest.fixture(scope="module")
 def browser(tmp_path_factory):
-    opened = Browser(tmp_path_factory.mktemp("downloads"))
+    if not shutil.which("chromedriver"):
+        absent = pytest.fail if os.environ.get("SEQSWEEP_REQUIRE_DATA") else pytest.skip
+        absent("Chromium and its driver are missing")
+    opened = pytest.importorskip("browser").Browser(tmp_path_factory.mktemp("downloads"))
     yield opened
     opened.driver.quit()
 
