@@ -1,4 +1,3 @@
-#include <set>
 
 #include "base/memory.hpp"
 #include "base/text.hpp"
@@ -9,6 +8,7 @@
 #include "seqsweep/cache.hpp"
 #include "seqsweep/encoder.hpp"
 #include "seqsweep/registry.hpp"
+#include "store/store_file.hpp"
 
 namespace seqsweep {
 namespace {
@@ -32,21 +32,12 @@ TableCell megabytes(double bytes) {
 
 /// Before they are compressed.
 double stored_feature_bytes(const Experiment& experiment) {
-  std::set<std::pair<std::size_t, std::string>> counted;
   double bytes = 0;
-  for (const Manifest::Trial& trial : experiment.manifest.trials) {
-    if (!experiment.job.store_features || !trial.skipped.empty() ||
-        experiment.manifest.data_of(trial).is_shuffled())
-      continue;
-    const std::size_t data = experiment.manifest.protocol_of(trial).data;
-    const Cell& cell = experiment.job.pipelines[trial.pipeline].cells.front();
-    for (const Value& encoder : Pipeline(cell.definition, {}).plain_encoders()) {
-      if (!counted.emplace(data, encoder.to_toml()).second) continue;
-      Shape shape{.rows = static_cast<double>(experiment.datasets[data].size())};
-      make<Step>(encoder, Encoder::kKind)->plan(experiment.datasets[data], shape);
-      bytes += sizeof(float) * shape.cells();
-    }
-  }
+  for_each_stored_encoder(experiment, [&](const Dataset& data, const Value& encoder) {
+    Shape shape{.rows = static_cast<double>(data.size())};
+    make<Step>(encoder, Encoder::kKind)->plan(data, shape);
+    bytes += sizeof(float) * shape.cells();
+  });
   return bytes;
 }
 

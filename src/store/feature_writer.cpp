@@ -56,9 +56,9 @@ void write_matrix(const hdf5::Group& group, const Dataset& data, const Value& en
 
 }  // namespace
 
-void write_features(const hdf5::Group& file, const Experiment& experiment) {
-  const hdf5::Group matrices = file.create_group("features");
-  std::set<std::pair<std::size_t, std::string>> written;
+void for_each_stored_encoder(const Experiment& experiment,
+                             const std::function<void(const Dataset&, const Value&)>& visit) {
+  std::set<std::pair<std::size_t, std::string>> seen;
   for (const Manifest::Trial& trial : experiment.manifest.trials) {
     if (!experiment.job.store_features || !trial.skipped.empty() ||
         experiment.manifest.data_of(trial).is_shuffled())
@@ -66,12 +66,18 @@ void write_features(const hdf5::Group& file, const Experiment& experiment) {
     const std::size_t data = experiment.manifest.protocol_of(trial).data;
     for (const Cell& cell : experiment.job.pipelines[trial.pipeline].cells) {
       for (const Value& encoder : Pipeline(cell.definition, {}).plain_encoders()) {
-        if (!written.emplace(data, encoder.to_toml()).second) continue;
-        write_matrix(matrices.create_group(std::to_string(written.size() - 1)), experiment.datasets[data],
-                     encoder);
+        if (seen.emplace(data, encoder.to_toml()).second) visit(experiment.datasets[data], encoder);
       }
     }
   }
+}
+
+void write_features(const hdf5::Group& file, const Experiment& experiment) {
+  const hdf5::Group matrices = file.create_group("features");
+  std::size_t count = 0;
+  for_each_stored_encoder(experiment, [&](const Dataset& data, const Value& encoder) {
+    write_matrix(matrices.create_group(std::to_string(count++)), data, encoder);
+  });
 }
 
 }  // namespace seqsweep
