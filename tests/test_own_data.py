@@ -106,7 +106,8 @@ def test_init_writes_a_job_that_runs(work, form):
     (work.folder / "jobs").mkdir()
     work.call("init", *FILES[form], "-o", "jobs/first.toml")
     work.call("run", "jobs/first.toml", "-o", work.store)
-    rows = [row for row in work.export("predictions") if row["pipeline"] == "linear"]
+    assert tomllib.loads((work.folder / "jobs/first.toml").read_text())["pipeline"][0]["preset"] == "auto"
+    rows = work.export("predictions")
     assert {row["label"] for row in rows} == {"hot", "cold"}
     assert len({row["row"] for row in rows}) == (70 if "test" in form else 60)
     assert np.mean([row["label"] == row["predicted"] for row in rows]) > 0.75

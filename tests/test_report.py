@@ -196,6 +196,20 @@ def test_failed_and_single_pass_results_are_shown_as_such(browser, work):
     assert "bootstrap" in browser.texts(".answer")[0]
 
 
-def test_a_report_never_replaces_a_store(done):
-    assert "is a store" in done.call("report", done.store, "-o", done.store, status=2).stderr
+def test_it_shows_what_a_preset_chose(browser, work):
+    write_biased_classes(work, (40, 40))
+    work.run('data.file = "records.csv"\nevaluation.folds = 2\npipeline = { name = "p", preset = "fast" }')
+    browser.open(report(work))
+    weights = {}
+    for row in work.export("curves"):
+        weights[row["curve"]] = weights.get(row["curve"], 0) + float(row["value"]) / 2
+    shown = browser.traces("What the preset chose")[0]["x"]
+    assert shown == pytest.approx(sorted(weights.values(), reverse=True), abs=1e-5)
+    assert "the preset fast" in browser.texts("#methods")[0]
+
+
+def test_a_report_never_replaces_a_store_or_a_model(done):
+    model = shutil.copy(ROOT / "tests/fixtures/model-1/sparse.h5", done.folder)
+    assert "holds a model" in done.call("report", done.store, "-o", model, status=2).stderr
+    assert "holds the results" in done.call("report", done.store, "-o", done.store, status=2).stderr
     assert "cannot write" in done.call("report", done.store, "-o", "nowhere/page.html", status=2).stderr

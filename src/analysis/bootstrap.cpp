@@ -21,10 +21,10 @@ class Resampler {
   Resampler(const PooledRepeat& pooled, const Indices& groups, IndexSpan ranked_classes)
       : rankings_(pooled.prediction.scores.classes) {
     const Indices blocks = assign_blocks(take(groups, pooled.rows), groups.size());
-    std::map<std::array<std::uint32_t, 3>, double> counts;
+    std::map<std::array<std::uint32_t, 3>, std::uint32_t> counts;
     for (std::size_t i = 0; i < blocks.size(); ++i)
-      ++counts[{blocks[i], pooled.labels[i], pooled.prediction.classes[i]}];
-    for (const auto& [key, count] : counts) outcomes_.push_back({key[0], key[1], key[2], count});
+      ++counts[{pooled.labels[i], pooled.prediction.classes[i], blocks[i]}];
+    for (const auto& [key, count] : counts) outcomes_[{key[0], key[1]}].push_back({key[2], count});
     for (const std::uint32_t label : ranked_classes) rankings_[label] = rank(pooled, blocks, label);
   }
 
@@ -32,8 +32,11 @@ class Resampler {
     std::ranges::fill(draws_, 0);
     for (std::size_t i = 0; i < draws_.size(); ++i) ++draws_[random.below(draws_.size())];
     std::vector<ClassTally> tallies(rankings_.size());
-    for (const Outcome& outcome : outcomes_)
-      count_outcome(tallies, outcome.label, outcome.predicted, outcome.count * draws_[outcome.block]);
+    for (const auto& [outcome, shares] : outcomes_) {
+      std::uint64_t times = 0;
+      for (const Share& share : shares) times += std::uint64_t{share.records} * draws_[share.block];
+      count_outcome(tallies, outcome.first, outcome.second, static_cast<double>(times));
+    }
     for (std::size_t label = 0; label < tallies.size(); ++label) {
       std::uint32_t hits = 0;
       std::uint32_t all = 0;
@@ -49,11 +52,9 @@ class Resampler {
   }
 
  private:
-  struct Outcome {
+  struct Share {
     std::uint32_t block;
-    std::uint32_t label;
-    std::uint32_t predicted;
-    double count;
+    std::uint32_t records;
   };
 
   struct Ranked {
@@ -86,7 +87,8 @@ class Resampler {
   }
 
   Indices draws_;
-  std::vector<Outcome> outcomes_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Share>>
+      outcomes_;  // By label and prediction.
   std::vector<std::vector<Ranked>> rankings_;
 };
 

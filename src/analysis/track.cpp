@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "data/other_strand.hpp"
 #include "methods/scores.hpp"
 
 namespace seqsweep {
@@ -39,8 +40,7 @@ TrackLines TrackMaker::lines(const Stretch& stretch) const {
   std::vector<std::pair<char, std::vector<Call>>> strands;
   if (settings_.has_forward) strands.emplace_back('+', call(stretch.bases, starts));
   if (settings_.has_reverse) {
-    std::vector<std::uint8_t> other(stretch.bases.size());
-    std::ranges::transform(stretch.bases, other.rbegin(), complement);
+    const std::vector<std::uint8_t> other = other_strand(stretch.bases);
     Indices mirrored = starts;
     for (std::uint32_t& start : mirrored) start = static_cast<std::uint32_t>(other.size() - window - start);
     strands.emplace_back('-', call(other, mirrored));

@@ -25,7 +25,8 @@ OutputFile::OutputFile(fs::path path, std::initializer_list<fs::path> inputs)
   const fs::file_status status = fs::symlink_status(path_);
   if (!fs::exists(status) || fs::is_regular_file(status)) written_.concat(fmt::format(".{}.part", getpid()));
   file_.open(written_, std::ios::binary);
-  check();
+  if (!file_)
+    throw InputError("cannot write '{}': {}.", path_.string(), std::generic_category().message(errno));
 }
 
 OutputFile::~OutputFile() {

@@ -1,4 +1,7 @@
+#include "cli/report.hpp"
+
 #include "analysis/report/report.hpp"
+#include "cli/output_file.hpp"
 
 #include "cli/command.hpp"
 
@@ -15,12 +18,23 @@ int make_report(const Arguments& arguments) {
   for (const std::string& store : arguments.stores) scored.load(store);
   const std::filesystem::path page = arguments.output.empty() ? report_beside(arguments.stores.front())
                                                               : std::filesystem::path(arguments.output);
-  write_report(scored, page);
+  save_report(scored, page);
   fmt::print(stderr, "The report is in {}\n", page.string());
   return kComplete;
 }
 
 }  // namespace
+
+std::filesystem::path report_beside(const std::filesystem::path& store) {
+  return std::filesystem::path(store).replace_extension(store.extension() == ".html" ? ".report.html"
+                                                                                     : ".html");
+}
+
+void save_report(const ScoredTrials& scored, const std::filesystem::path& page) {
+  OutputFile output(page);
+  write_report(scored, [&](std::string_view text) { output.write(text); });
+  output.finish();
+}
 
 Command report_command() {
   const auto arguments = std::make_shared<Arguments>();

@@ -1,12 +1,12 @@
 #include <atomic>
 #include <csignal>
 
-#include "analysis/report/report.hpp"
 #include "analysis/summary.hpp"
 #include "base/text.hpp"
 #include "cli/failures.hpp"
 #include "cli/job_arguments.hpp"
 #include "cli/progress.hpp"
+#include "cli/report.hpp"
 #include "experiment/run_task.hpp"
 #include "numeric/simd/target.hpp"
 #include "run/launch.hpp"
@@ -146,7 +146,7 @@ class Runner {
       ScoredTrials scored;
       scored.add(results, arguments_.store);
       print_table(overview(scored), arguments_.format);
-      write_report(scored, report_beside(arguments_.store));
+      save_report(scored, report_beside(arguments_.store));
       fmt::print(stderr, "The report is {}\n", report_beside(arguments_.store).string());
     }
     return folds.failed + folds.failed_cells > 0 ? kFailure : kComplete;

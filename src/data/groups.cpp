@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "data/other_strand.hpp"
 #include "data/similarity.hpp"
 #include "seqsweep/error.hpp"
 
@@ -25,7 +26,7 @@ void link_equal(DisjointSets& sets, std::size_t records, auto key_of) {
 }
 
 void link_identical(DisjointSets& sets, const Dataset& data) {
-  std::vector<std::uint8_t> other_strand;
+  std::vector<std::uint8_t> other;
   std::vector<float> numbers(data.table_columns.size());
   link_equal(sets, data.size(), [&](std::size_t record) {
     if (!data.has_sequences()) {
@@ -33,10 +34,10 @@ void link_identical(DisjointSets& sets, const Dataset& data) {
       return digest_of(numbers);
     }
     const Bases bases = data.records.sequences[record];
-    other_strand.resize(bases.size());
-    std::ranges::transform(bases, other_strand.rbegin(), complement);
-    const bool is_lesser = std::ranges::lexicographical_compare(bases, other_strand);
-    return Digest().with_bytes(std::as_bytes(is_lesser ? bases : Bases(other_strand)));
+    other.clear();
+    append_other_strand(bases, other);
+    const bool is_lesser = std::ranges::lexicographical_compare(bases, other);
+    return Digest().with_bytes(std::as_bytes(is_lesser ? bases : Bases(other)));
   });
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "data/joined_table_reader.hpp"
+#include "data/other_strand.hpp"
 #include "data/table_layout.hpp"
 #include "data/table_reader.hpp"
 
@@ -20,11 +21,8 @@ FeatureMatrix JoinedTable::rows_for(const Sequences& sequences) const {
   for (const std::uint32_t record : sequences.rows()) {
     const Bases bases = sequences.set()[record];
     auto found = row_of_key.find(is_keyed_by_sequence ? letters_of(bases) : sequences.set().ids[record]);
-    if (found == row_of_key.end() && is_keyed_by_sequence) {
-      std::vector<std::uint8_t> other_strand(bases.size());
-      std::ranges::transform(bases, other_strand.rbegin(), complement);
-      found = row_of_key.find(letters_of(other_strand));
-    }
+    if (found == row_of_key.end() && is_keyed_by_sequence)
+      found = row_of_key.find(letters_of(other_strand(bases)));
     if (found == row_of_key.end()) {
       throw InputError("'{}' has no row for {} in its column '{}'. Add one, or remove the record.", file,
                        sequences.set().describe(record), key);

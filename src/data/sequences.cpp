@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "data/other_strand.hpp"
 #include "seqsweep/cache.hpp"
 
 namespace seqsweep {
@@ -29,9 +30,7 @@ Sequences Sequences::with_other_strand() const {
   const auto doubled = cached(key, [&] {
     SequenceSet both = *set_;
     for (std::size_t record = 0; record < set_->size(); ++record) {
-      const Bases forward = (*set_)[record];
-      both.bases.resize(both.bases.size() + forward.size());
-      std::ranges::transform(forward, both.bases.rbegin(), complement);
+      append_other_strand((*set_)[record], both.bases);
       both.end_record(set_->ids[record]);
     }
     both.fingerprint = digest_of(both.bases, both.starts);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "data/other_strand.hpp"
+
 namespace seqsweep {
 
 Strands::Strands(const SequenceSet& sequences, IndexSpan records) {
@@ -10,8 +12,7 @@ Strands::Strands(const SequenceSet& sequences, IndexSpan records) {
     const Bases forward = sequences[record];
     bases_.insert(bases_.end(), forward.begin(), forward.end());
     starts_.push_back(bases_.size());
-    bases_.resize(bases_.size() + forward.size());
-    std::ranges::transform(forward, bases_.rbegin(), complement);
+    append_other_strand(forward, bases_);
     starts_.push_back(bases_.size());
   }
 

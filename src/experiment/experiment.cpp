@@ -120,6 +120,10 @@ std::vector<Experiment::CellCost> plan_cells(const Experiment& experiment, const
     constexpr double kOverheadPerRow = 1e-7;
     costs.push_back({pipeline.plan(data, fitted) + kOverheadPerRow * (shape.rows + shape.queries),
                      ensemble != nullptr ? static_cast<double>(ensemble->members(folds)) : 0});
+    if (pipeline.preset() == nullptr) continue;
+    const std::vector<Recipe> recipes = pipeline.preset()->plan(data, shape);
+    costs.back().members = static_cast<double>(recipes.size());
+    for (const Recipe& recipe : recipes) costs.back().member += recipe.cost / costs.back().members;
   }
   return costs;
 }

@@ -21,7 +21,7 @@ struct Experiment {
   /// Estimated core-seconds of one fit of a cell on a fold's training rows.
   struct CellCost {
     double member = 0;
-    double members = 0;  ///< How many an ensemble has. Zero without one.
+    double members = 0;  ///< How many an ensemble or a preset has. Zero without one.
 
     [[nodiscard]] double whole() const { return member * std::max(members, 1.0); }
     void serialize(auto& archive, unsigned /*version*/) { serialize_fields(archive, member, members); }

@@ -63,7 +63,7 @@ std::string evaluation_part(const Dataset& data, const Facts& facts) {
   std::string text = "\n[[evaluation]]\nname = \"cross-validation\"\n";
   text += data.given_folds.empty() ? fmt::format("folds = {}\nrepeats = {}\n",
                                                  std::clamp<std::size_t>(facts.fewest_groups, 2, kFolds),
-                                                 data.training_count < 10'000 ? 3 : 1)
+                                                 data.training_count < 1000 ? 3 : 1)
                                    : "scheme = \"given\"  # By the table's `fold` column.\n";
   text += shared;
   if (data.training_count < data.size())
@@ -74,29 +74,20 @@ std::string evaluation_part(const Dataset& data, const Facts& facts) {
 std::string pipelines_part(const Dataset& data, const Facts& facts) {
   const bool is_skewed = std::ranges::max(facts.class_sizes) > 3 * std::ranges::min(facts.class_sizes);
   const bool can_tune = facts.fewest_groups >= 4 * kFolds;
-  std::string text;
-  const auto add = [&](std::string_view name, std::string_view comment, std::string_view features,
-                       bool scales, std::string_view classifier) {
-    text += fmt::format("\n[[pipeline]]\nname = \"{}\"  # {}\nfeatures = {}\n{}classifier = {}\n{}", name,
-                        comment, features, scales ? "scale = \"standard\"\n" : "", classifier,
-                        is_skewed ? "balance = \"weights\"  # The classes differ in size.\n" : "");
-  };
-  const std::string logistic = fmt::format("{{ method = \"logistic\", c = {} }}",
-                                           can_tune ? "{ grid = [0.001, 0.01, 0.1, 1] }" : "0.1");
-  if (!data.has_sequences()) {
-    add("linear", "A grid's winner is chosen inside each training fold.", "\"table\"", true, logistic);
-    add("forest", "It can find what a linear model cannot.", "\"table\"", false, "\"random_forest\"");
-    return text;
-  }
-  Indices lengths = all_indices(std::min<std::size_t>(facts.shortest, 4) + 1);
-  const std::string words =
-      fmt::format("{{ method = \"kmer\", k = [{}] }}", fmt::join(std::span(lengths).subspan(1), ", "));
-  add("linear", "Word frequencies. `scan` is fastest with a model like this.", words, true, logistic);
-  add("forest", "The same words, under a model that is not linear.", words, false, "\"random_forest\"");
-  if (facts.shortest == facts.longest && facts.longest <= 10'000)
-    add("positions", "The records have one length, so a base's place may matter.", "\"one_hot\"", false,
-        logistic);
-  return text;
+  std::string text =
+      "\n[[pipeline]]\nname = \"auto\"  # It picks, tunes and blends models inside each training fold.\n"
+      "preset = \"auto\"  # \"fast\" takes about a tenth as long.\n";
+  const Indices lengths = all_indices(std::min<std::size_t>(facts.shortest, 4) + 1);
+  return text + fmt::format(
+                    "\n[[pipeline]]\nname = \"linear\"  # {}\nfeatures = {}\nscale = \"standard\"\n"
+                    "classifier = {{ method = \"logistic\", c = {} }}\n{}",
+                    data.has_sequences() ? "Word frequencies. `scan` is fastest with a model like this."
+                                         : "A grid's winner is chosen inside each training fold.",
+                    data.has_sequences() ? fmt::format("{{ method = \"kmer\", k = [{}] }}",
+                                                       fmt::join(std::span(lengths).subspan(1), ", "))
+                                         : "\"table\"",
+                    can_tune ? "{ grid = [0.001, 0.01, 0.1, 1] }" : "0.1",
+                    is_skewed ? "balance = \"weights\"  # The classes differ in size.\n" : "");
 }
 
 }  // namespace

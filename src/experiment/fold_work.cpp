@@ -6,6 +6,8 @@
 
 #include "experiment/metrics.hpp"
 #include "experiment/outer_splits.hpp"
+#include "experiment/preset/preset_models.hpp"
+#include "experiment/preset/tuner.hpp"
 #include "seqsweep/checkpoint.hpp"
 #include "seqsweep/splitter.hpp"
 
@@ -38,17 +40,15 @@ Pipeline FoldWork::fitted_pipeline() const {
   return pipeline;
 }
 
-FoldResult FoldWork::fit_and_predict(const Pipeline& pipeline, const TrainingView& view,
-                                     const Records& queries, const FitOptions& options) const {
-  const ModelPointer model = pipeline.fit(view, options);
+FoldResult FoldWork::predict(const Model& model, const Records& queries) const {
   FoldResult result;
-  result.prediction = model->predict(queries);
+  result.prediction = model.predict(queries);
   if (!std::ranges::all_of(result.prediction.scores.values,
                            [](double score) { return std::isfinite(score); })) {
     throw std::overflow_error("the classifier gave a score that is not a finite number; scale the features");
   }
   if (task_.stage != Task::Stage::cell) {
-    model->describe([&](std::size_t column) { return data_.table_columns[column]; }, result.findings);
+    model.describe([&](std::size_t column) { return data_.table_columns[column]; }, result.findings);
   }
   return result;
 }
@@ -56,8 +56,9 @@ FoldResult FoldWork::fit_and_predict(const Pipeline& pipeline, const TrainingVie
 FoldResult FoldWork::fit_one_member(const Pipeline& pipeline, const TrainingView& view,
                                     const Records& queries, const FitOptions& options,
                                     std::size_t member) const {
-  return fit_and_predict(pipeline, member_view(pipeline, view, options.seed, member), queries,
-                         options.child("member", member));
+  return predict(
+      *pipeline.fit(member_view(pipeline, view, options.seed, member), options.child("member", member)),
+      queries);
 }
 
 TrainingView FoldWork::member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
@@ -74,7 +75,29 @@ ModelPointer FoldWork::fit_model() const {
 }
 
 FoldResult FoldWork::fit() const {
-  return fit_and_predict(fitted_pipeline(), training_view(), data_.records.take_rows(test_rows_), {seed_});
+  return test(*fit_model());
+}
+
+FoldResult FoldWork::test(const Model& model) const {
+  return predict(model, data_.records.take_rows(test_rows_));
+}
+
+Preset::Menu FoldWork::choose_members() const {
+  return fitted_pipeline().preset()->choose(training_view(), seed_);
+}
+
+Preset::Member FoldWork::fit_preset_member() const {
+  return fitted_pipeline().preset()->fit_member(from_bytes<Recipe>(task_.carried), training_view(), seed_);
+}
+
+Preset::Member FoldWork::recorded(Preset::Member member) const {
+  member.model = recorded_model(score_apart(*member.model, data_.records, test_rows_));
+  return member;
+}
+
+ModelPointer FoldWork::blend(const std::vector<Preset::Member>& members) const {
+  return fitted_pipeline().preset()->blend(from_bytes<Preset::Menu>(task_.carried), members, training_view(),
+                                           tuning_, seed_);
 }
 
 FoldResult FoldWork::fit_member(std::size_t member) const {
@@ -121,7 +144,7 @@ double FoldWork::cross_validate() const {
       members.push_back(fit_one_member(pipeline, training, queries, options, members.size()));
       checkpoint.save_when_due(total, fold, members);
     }
-    const FoldResult result = members.empty() ? fit_and_predict(pipeline, training, queries, options)
+    const FoldResult result = members.empty() ? predict(*pipeline.fit(training, options), queries)
                                               : combine(std::exchange(members, {}));
     total += compute_metrics(take(view.labels, split.held_out), result.prediction, tuning_.positive,
                              0)[tuning_.metric];

@@ -16,6 +16,16 @@ class FoldWork {
   [[nodiscard]] FoldResult fit_member(std::size_t member) const;
   [[nodiscard]] FoldResult combine(std::vector<FoldResult> members) const;
 
+  /// A preset's steps. The later two find their recipe or menu in what the task carries.
+  [[nodiscard]] Preset::Menu choose_members() const;
+  [[nodiscard]] Preset::Member fit_preset_member() const;
+  [[nodiscard]] ModelPointer blend(const std::vector<Preset::Member>& members) const;
+
+  /// The member, with its scores for the test rows in place of its model, which is far larger.
+  [[nodiscard]] Preset::Member recorded(Preset::Member member) const;
+
+  [[nodiscard]] FoldResult test(const Model& model) const;
+
   /// The model that fit() or fit_member() would predict with, by the task's stage.
   [[nodiscard]] ModelPointer fit_model() const;
 
@@ -29,8 +39,7 @@ class FoldWork {
   [[nodiscard]] TrainingView all_records() const;
   [[nodiscard]] TrainingView training_view() const;
   [[nodiscard]] Pipeline fitted_pipeline() const;
-  [[nodiscard]] FoldResult fit_and_predict(const Pipeline& pipeline, const TrainingView& view,
-                                           const Records& queries, const FitOptions& options) const;
+  [[nodiscard]] FoldResult predict(const Model& model, const Records& queries) const;
   [[nodiscard]] TrainingView member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
                                          std::size_t member) const;
   [[nodiscard]] FoldResult fit_one_member(const Pipeline& pipeline, const TrainingView& view,

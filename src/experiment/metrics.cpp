@@ -152,8 +152,7 @@ std::vector<double> metrics_of(std::span<const ClassTally> counts, std::uint32_t
   return metrics;
 }
 
-double best_threshold(IndexSpan labels, std::span<const double> scores, std::uint32_t positive,
-                      std::size_t metric) {
+double best_threshold(IndexSpan labels, const Scores& scores, std::uint32_t positive, std::size_t metric) {
   const bool is_per_class = metric > kFeatureCountMetric;
   const bool is_of_negative = is_per_class && (metric - kFeatureCountMetric - 1) / kNames.size() != positive;
   if (is_per_class) metric = (metric - kFeatureCountMetric - 1) % kNames.size();
@@ -161,11 +160,11 @@ double best_threshold(IndexSpan labels, std::span<const double> scores, std::uin
   const auto rows = static_cast<double>(labels.size());
   const auto actual = static_cast<double>(std::ranges::count(labels, positive));
   double best = -std::numeric_limits<double>::infinity();
-  double threshold = scores.front();
+  double threshold = scores[0][positive];
   double last_score = 0;
   double last_value = kUndefined;
   sweep_scores(
-      labels, positive, [&](std::size_t row) { return scores[row]; },
+      labels, positive, [&](std::size_t row) { return scores[row][positive]; },
       [&](double score, double hits, double predicted) {
         if (last_value > best) std::tie(best, threshold) = std::pair(last_value, (last_score + score) / 2);
         const ClassTally counts =

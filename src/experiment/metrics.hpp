@@ -68,10 +68,9 @@ std::vector<double> metrics_of(std::span<const ClassTally> counts, std::uint32_t
 std::vector<double> compute_metrics(IndexSpan labels, const Prediction& prediction, std::uint32_t positive,
                                     double feature_count);
 
-/// The cut on `scores` that gives two classes the best value of a metric: above it is `positive`.
-/// A metric that no cut can change is replaced by MCC.
-double best_threshold(IndexSpan labels, std::span<const double> scores, std::uint32_t positive,
-                      std::size_t metric);
+/// The cut on the positive class's scores that gives two classes the best value of a metric: above it is
+/// `positive`. A metric that no cut can change is replaced by MCC.
+double best_threshold(IndexSpan labels, const Scores& scores, std::uint32_t positive, std::size_t metric);
 
 inline constexpr std::size_t kFeatureCountMetric = 9;
 

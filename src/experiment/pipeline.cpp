@@ -21,10 +21,12 @@ struct StepsFittedOnAll {
 }  // namespace
 
 Pipeline::Pipeline(const Value& definition, Tuning tuning)
-    : definition_(definition),
-      tuning_(tuning),
-      both_strands_(definition_.is("strand", "both")),
-      classifier_(make<Classifier>(definition.at("classifier"))) {
+    : definition_(definition), tuning_(tuning), both_strands_(definition_.is("strand", "both")) {
+  if (definition_.has("preset")) {
+    preset_.emplace(definition);
+  } else {
+    classifier_ = make<Classifier>(definition.at("classifier"));
+  }
   if (!definition.at("features").items.empty())
     steps_.add("features", make_features(definition.at("features")));
   steps_.add_scale_and_select(definition_);
@@ -43,6 +45,7 @@ void Pipeline::fit_steps_on(const TrainingView& everything, Seed seed) {
 }
 
 ModelPointer Pipeline::fit(const TrainingView& view, const FitOptions& options) const {
+  if (preset_) return preset_->fit(view, tuning_, options.seed);
   if (definition_.is("threshold", "none")) return fit_scorer(view, options);
   const bool is_tuned = definition_.is("threshold", "tuned");
   FitOptions scorer_options = options;
@@ -70,9 +73,7 @@ ModelPointer Pipeline::fit_scorer(const TrainingView& view, const FitOptions& op
 double Pipeline::tune_threshold(const TrainingView& view, const FitOptions& options) const {
   const Scores scores =
       out_of_fold_scores(view, tuning_.inner_folds, options, std::bind_front(&Pipeline::fit_scorer, this));
-  std::vector<double> positive_scores(view.size());
-  for (std::size_t row = 0; row < view.size(); ++row) positive_scores[row] = scores[row][tuning_.positive];
-  return best_threshold(view.labels, positive_scores, tuning_.positive, tuning_.metric);
+  return best_threshold(view.labels, scores, tuning_.positive, tuning_.metric);
 }
 
 double Pipeline::plan(const Dataset& data, Shape shape) const {
@@ -81,6 +82,7 @@ double Pipeline::plan(const Dataset& data, Shape shape) const {
   }
   if (both_strands_ && !data.has_sequences())
     throw InputError("strand = \"both\" needs sequences, and this is a table of numbers.");
+  if (preset_) return 0;
   if (both_strands_) shape.rows *= 2;
   shape.length = mean_length(data);
   const double before_classifier = steps_.plan(data, shape);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "experiment/preset/preset.hpp"
 #include "methods/chain.hpp"
 #include "seqsweep/classifier.hpp"
 #include "seqsweep/ensemble.hpp"
@@ -21,12 +22,16 @@ class Pipeline {
   /// Null when there is none. Its members are fits of this same pipeline.
   [[nodiscard]] const Ensemble* ensemble() const { return ensemble_.get(); }
 
+  /// Null unless the pipeline is one.
+  [[nodiscard]] const Preset* preset() const { return preset_ ? &*preset_ : nullptr; }
+
   /// The optimistic order: fits everything before the classifier on `everything`, once and for all.
   void fit_steps_on(const TrainingView& everything, Seed seed);
 
   [[nodiscard]] ModelPointer fit(const TrainingView& view, const FitOptions& options) const;
 
-  /// Core-seconds for one fit, roughly. Throws InputError when the pipeline cannot run on the data.
+  /// Core-seconds for one fit, roughly, without a preset's members. Throws InputError when the pipeline
+  /// cannot run on the data.
   [[nodiscard]] double plan(const Dataset& data, Shape shape) const;
 
   [[nodiscard]] std::vector<Value> plain_encoders() const;
@@ -41,6 +46,7 @@ class Pipeline {
   Chain steps_;
   TransformPointer fitted_steps_;
   ClassifierPointer classifier_;
+  std::optional<Preset> preset_;
   std::shared_ptr<const Ensemble> ensemble_;
 };
 

@@ -46,9 +46,11 @@ class TaskRunner {
       case Stage::refit:
         return fit();
       case Stage::member:
+        if (is_preset()) return done(work().recorded(work().fit_preset_member()));
         return done(work().fit_member(task_.member));
       case Stage::vote:
-        return done(work().finish(work().combine(fitted_inputs())));
+        if (is_preset()) return done(work().finish(work().test(*work().blend(inputs<Preset::Member>()))));
+        return done(work().finish(work().combine(inputs<FoldResult>())));
       case Stage::attach_grid:
         return attach_grid();
       case Stage::wolves:
@@ -68,6 +70,7 @@ class TaskRunner {
 
  private:
   [[nodiscard]] FoldWork work() const { return {experiment_, task_}; }
+  [[nodiscard]] bool is_preset() const { return spec_.cells[task_.cell].is_preset(); }
   [[nodiscard]] const Tuning& tuning() const { return experiment_.protocols[trial_.protocol].tuning; }
 
   [[nodiscard]] Task follow_up(Stage stage, const Digest& id, double cost = kBookkeepingCost) const {
@@ -75,11 +78,12 @@ class TaskRunner {
             task_.cell, 0,          cost,  task_.affinity, {},           {}};
   }
 
-  [[nodiscard]] std::vector<FoldResult> fitted_inputs() const {
-    std::vector<FoldResult> results;
+  template <class Result>
+  [[nodiscard]] std::vector<Result> inputs() const {
+    std::vector<Result> results;
     for (const TaskResult& input : task_.inputs) {
       if (input.failed) throw std::runtime_error(input.bytes);
-      results.push_back(from_bytes<FoldResult>(input.bytes));
+      results.push_back(from_bytes<Result>(input.bytes));
     }
     return results;
   }
@@ -88,10 +92,24 @@ class TaskRunner {
     const Experiment::CellCost& cost = costs_[task_.cell];
     if (cost.members == 0) return done(work().finish(work().fit()));
     Outcome outcome = continued_by(follow_up(Stage::vote, task_.id));
-    for (std::uint32_t member = 0; member < cost.members; ++member) {
-      outcome.children
-          .emplace_back(follow_up(Stage::member, digest_of(task_.id, "member", member), cost.member))
-          .member = member;
+    const auto add_member = [&](double seconds) -> Task& {
+      const auto member = static_cast<std::uint32_t>(outcome.children.size());
+      Task& child = outcome.children.emplace_back(
+          follow_up(Stage::member, digest_of(task_.id, "member", member), seconds));
+      child.member = member;
+      return child;
+    };
+    if (!is_preset()) {
+      while (static_cast<double>(outcome.children.size()) < cost.members) add_member(cost.member);
+      return outcome;
+    }
+    const Preset::Menu menu = work().choose_members();
+    outcome.continuation.front().carried = to_bytes(menu);
+    for (const Recipe& recipe : menu.recipes) {
+      Task& child = add_member(recipe.cost);
+      child.carried = to_bytes(recipe);
+      // A member shares its kernel matrix or its encoding with the same member in other folds.
+      child.affinity = digest_of(experiment_.manifest.protocol_of(trial_).data, recipe.name).low;
     }
     return outcome;
   }
@@ -136,7 +154,7 @@ class TaskRunner {
 
   [[nodiscard]] Outcome attach_grid() const {
     auto search = from_bytes<FoldResult>(task_.carried);
-    FoldResult result = std::move(fitted_inputs().front());
+    FoldResult result = std::move(inputs<FoldResult>().front());
     result.grid = std::move(search.grid);
     result.winner = search.winner;
     result.refit = search.refit;

@@ -26,9 +26,9 @@ struct Task {
   std::uint32_t fold = 0;
   std::uint32_t cell = 0;
   std::uint32_t member = 0;
-  double cost = 0;                 ///< Estimated core-seconds, without those of its children.
-  std::uint64_t affinity = 0;      ///< Equal for tasks that share cached work.
-  Bytes carried;                   ///< What a continuation keeps from the stage before.
+  double cost = 0;             ///< Estimated core-seconds, without those of its children.
+  std::uint64_t affinity = 0;  ///< Equal for tasks that share cached work.
+  Bytes carried;  ///< What a continuation keeps from the stage before, or a preset member's recipe.
   std::vector<TaskResult> inputs;  ///< A continuation's: the results of the children, in order.
   Bytes progress{};                ///< Its last checkpoint. It saves time, and changes no result.
 

@@ -8,6 +8,7 @@
 #include "experiment/job_data.hpp"
 #include "experiment/outer_splits.hpp"
 #include "experiment/pipeline_models.hpp"
+#include "experiment/preset/preset_models.hpp"
 #include "experiment/run_task.hpp"
 
 namespace seqsweep {
@@ -53,10 +54,26 @@ Predictor describe_predictor(const Experiment& experiment, const Value& definiti
   std::ranges::sort(lengths);
   predictor.length = lengths[lengths.size() / 2];
   predictor.had_one_length = lengths.front() == lengths.back();
-  predictor.model = std::move(model);
+  const bool is_guarded =
+      definition.find("preset") != nullptr && predictor.had_one_length && predictor.length > 0;
+  predictor.model = is_guarded ? one_length_model(std::move(model), predictor.length) : std::move(model);
   const Records sample = copy_records(data.records, all_indices(std::min(kSample, data.training_count)));
   predictor.gives_probabilities = are_probabilities(predictor.predict(sample).scores);
   return predictor;
+}
+
+template <class Result>
+std::vector<Result> unpacked(const std::vector<Bytes>& packed) {
+  std::vector<Result> results;
+  for (const Bytes& bytes : packed) results.push_back(from_bytes<Result>(bytes));
+  return results;
+}
+
+/// Throws when the task fails.
+Outcome unfold(const Experiment& experiment, const Task& task) {
+  Outcome outcome = run_task(experiment, task);
+  if (outcome.result.failed) throw std::runtime_error(outcome.result.bytes);
+  return outcome;
 }
 
 }  // namespace
@@ -88,7 +105,10 @@ Experiment prepare_training(Job job, const std::filesystem::path& data_folder) {
 
 Bytes run_training_task(const Experiment& experiment, const Task& task) {
   if (task.stage == Task::Stage::cell) return to_bytes(run_task(experiment, task).result);
-  return to_bytes(FoldWork(experiment, task).fit_model());
+  const FoldWork work(experiment, task);
+  if (experiment.job.pipelines.front().cells[task.cell].is_preset())
+    return to_bytes(work.fit_preset_member());
+  return to_bytes(work.fit_model());
 }
 
 Predictor train(const Experiment& experiment,
@@ -96,20 +116,20 @@ Predictor train(const Experiment& experiment,
   const PipelineSpec& spec = experiment.job.pipelines.front();
   Task fit = fold_task(experiment, 0, 0, 0);
   if (spec.has_grid()) {
-    Outcome search = run_task(experiment, fit);
-    for (const Bytes& score : run_all(search.children))
-      search.continuation.front().inputs.push_back(from_bytes<TaskResult>(score));
-    const Outcome choice = run_task(experiment, search.continuation.front());
-    if (choice.result.failed) throw std::runtime_error(choice.result.bytes);
-    fit = choice.children.front();
+    Outcome search = unfold(experiment, fit);
+    search.continuation.front().inputs = unpacked<TaskResult>(run_all(search.children));
+    fit = unfold(experiment, search.continuation.front()).children.front();
   }
-  const bool has_members = experiment.cell_costs.front()[fit.cell].members > 0;
-  std::vector<ModelPointer> models;
-  for (const Bytes& model : run_all(has_members ? run_task(experiment, fit).children : std::vector{fit}))
-    models.push_back(from_bytes<ModelPointer>(model));
-  const Value& definition = spec.cells[fit.cell].definition;
-  return describe_predictor(experiment, definition,
-                            has_members ? ensemble_model(definition.at("ensemble"), models) : models.front());
+  const Cell& cell = spec.cells[fit.cell];
+  if (experiment.cell_costs.front()[fit.cell].members == 0)
+    return describe_predictor(experiment, cell.definition, from_bytes<ModelPointer>(run_all({fit}).front()));
+  const Outcome parts = unfold(experiment, fit);
+  const std::vector<Bytes> members = run_all(parts.children);
+  return describe_predictor(
+      experiment, cell.definition,
+      cell.is_preset()
+          ? FoldWork(experiment, parts.continuation.front()).blend(unpacked<Preset::Member>(members))
+          : ensemble_model(cell.definition.at("ensemble"), unpacked<ModelPointer>(members)));
 }
 
 }  // namespace seqsweep

@@ -3,6 +3,29 @@
 #include <algorithm>
 
 namespace seqsweep {
+namespace {
+
+TrainingView capped(const TrainingView& view, std::size_t most_of_a_class, Seed seed) {
+  Random random(seed);
+  Indices kept;
+  for (Indices& rows : view.rows_by_class()) {
+    random.shuffle(rows);
+    std::copy_n(rows.begin(), std::min(rows.size(), most_of_a_class), std::back_inserter(kept));
+  }
+  std::ranges::sort(kept);
+  return view.take_rows(kept);
+}
+
+/// Of the classes that have rows, ascending.
+std::vector<std::size_t> class_sizes(const TrainingView& view) {
+  std::vector<std::size_t> sizes(view.class_count);
+  for (const std::uint32_t label : view.labels) ++sizes[label];
+  std::erase(sizes, 0);
+  std::ranges::sort(sizes);
+  return sizes;
+}
+
+}  // namespace
 
 TrainingView with_balanced_weights(TrainingView view) {
   const std::vector<double> totals = view.class_weights();
@@ -28,17 +51,16 @@ TrainingView with_named_weights(TrainingView view, const Value& factors) {
 }
 
 TrainingView undersampled(const TrainingView& view, Seed seed) {
-  std::vector<Indices> classes = view.rows_by_class();
-  std::erase_if(classes, [](const Indices& rows) { return rows.empty(); });
-  const std::size_t smallest = std::ranges::min_element(classes, {}, &Indices::size)->size();
-  Random random(seed);
-  Indices kept;
-  for (Indices& rows : classes) {
-    random.shuffle(rows);
-    std::copy_n(rows.begin(), smallest, std::back_inserter(kept));
+  return capped(view, class_sizes(view).front(), seed);
+}
+
+TrainingView thinned(const TrainingView& view, std::size_t most_rows, Seed seed) {
+  const std::vector<std::size_t> sizes = class_sizes(view);
+  for (std::size_t whole = 0; whole < sizes.size(); most_rows -= sizes[whole++]) {
+    const std::size_t fair_share = most_rows / (sizes.size() - whole);
+    if (sizes[whole] > fair_share) return capped(view, fair_share, seed);
   }
-  std::ranges::sort(kept);
-  return view.take_rows(kept);
+  return view;
 }
 
 }  // namespace seqsweep

@@ -15,4 +15,7 @@ TrainingView with_named_weights(TrainingView view, const Value& factors);
 /// As many rows of each class as the smallest has, drawn at random.
 TrainingView undersampled(const TrainingView& view, Seed seed);
 
+/// At most `most_rows`, drawn at random. The largest classes give up rows first.
+TrainingView thinned(const TrainingView& view, std::size_t most_rows, Seed seed);
+
 }  // namespace seqsweep

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "numeric/simd/cholesky_kernels.hpp"
+
 // OpenBLAS has all of LAPACK, but its header declares only a part.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* order, double* matrix,
@@ -30,6 +32,8 @@ void add_column_products(const double* values, std::size_t rows, std::size_t col
 }
 
 bool solve_positive_definite(SquareMatrix& matrix, std::span<double> right_side) {
+  if (matrix.size <= kMostCholeskyOrder)
+    return cholesky_kernels().solve(matrix.values.data(), matrix.size, matrix.stride, right_side.data());
   use_one_blas_thread();
   char triangle = 'L';  // LAPACK is column-major.
   blasint order = size(matrix.size);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <utility>
 
+#include "base/memory.hpp"
 #include "numeric/bit_columns.hpp"
 #include "seqsweep/cache.hpp"
 
@@ -77,9 +78,9 @@ FeatureData::FeatureData(Storage kind, std::size_t row_count, std::size_t column
     : storage(kind), rows(row_count), columns(column_count) {
   if (storage == Storage::sparse) return;
   stride = storage == Storage::bits ? words_for(columns) : padded(columns);
-  if (storage == Storage::bits) bits.resize(rows * stride);
-  if (storage == Storage::counts) counts.resize(rows * stride);
-  if (storage == Storage::reals) reals.resize(rows * stride);
+  if (storage == Storage::bits) resize_large(bits, rows * stride);
+  if (storage == Storage::counts) resize_large(counts, rows * stride);
+  if (storage == Storage::reals) resize_large(reals, rows * stride);
 }
 
 struct FeatureMatrix::Shared {

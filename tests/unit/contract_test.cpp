@@ -28,6 +28,8 @@ Value smallest_table(const Method& method) {
     if (parameter.part_kind == "classifier" && is_required)
       table.set(parameter.name, toml(R"(["svm", "decision_tree"])"));
     if (parameter.part_kind == "encoder") table.set(parameter.name, toml(R"(["kmer", "one_hot"])"));
+    if (parameter.part_kind == "kernel" && is_required)
+      table.set(parameter.name, toml(parameter.is_list ? R"(["spectrum", "weighted_degree"])" : "spectrum"));
     if (parameter.name == "fitness") table.set(parameter.name, "naive_bayes");
     if (parameter.name == "iterations") table.set(parameter.name, 10);
     if (parameter.name == "batch_size") table.set(parameter.name, 8);
@@ -71,6 +73,10 @@ class Contract : public testing::TestWithParam<Subject> {
     Value definition = toml(
         R"({ features = ["table"], scale = "none", select = [], classifier = "logistic", ensemble = "none",)"
         R"( fit_on = "train", balance = "none", threshold = "none", strand = "forward" })");
+    if (method().kind == "kernel") {
+      definition.set("classifier", Value::table({{"method", "svm"}, {"kernel", GetParam().table}}));
+      return {definition, {}};
+    }
     const std::map<std::string, std::string> keys{
         {"encoder", "features"}, {"scaler", "scale"}, {"selector", "select"}};
     const std::string key = keys.contains(method().kind) ? keys.at(method().kind) : method().kind;
@@ -111,7 +117,7 @@ class Contract : public testing::TestWithParam<Subject> {
   /// These have nothing to learn from the test data's features.
   static bool is_blind() {
     return method().name == "majority" || method().capabilities.reads_sequences ||
-           (method().kind == "encoder" && method().name != "table");
+           method().kind == "kernel" || (method().kind == "encoder" && method().name != "table");
   }
 };
 

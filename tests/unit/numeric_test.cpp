@@ -1,5 +1,6 @@
 // Every kernel against the plain definition, for each instruction set, storage and awkward size.
 
+#include "numeric/blas.hpp"
 #include "numeric/kernel_rows.hpp"
 #include "numeric/neighbours.hpp"
 #include "numeric/products.hpp"
@@ -114,9 +115,27 @@ TEST_P(Numeric, FindsTheNearestRows) {
   });
 }
 
+TEST_P(Numeric, SolvesPositiveDefiniteSystemsOfEveryOrder) {
+  for (const std::size_t columns : {1, 2, 3, 4, 6, 15, 16, 64, 70, 127, 128}) {
+    const FeatureMatrix matrix = random_matrix(200, columns, Storage::bits, columns);
+    SquareMatrix products(columns + 1);
+    column_products(matrix, all_indices(matrix.rows()), 1, products);
+    std::vector<double> sides(columns + 1);
+    for (std::size_t i = 0; i <= columns; ++i) {
+      for (std::size_t j = 0; j <= columns; ++j)
+        sides[i] += products(std::min(i, j), std::max(i, j)) * static_cast<double>(j);
+    }
+    SquareMatrix indefinite = products;
+    indefinite(columns, columns) = 0;
+    ASSERT_TRUE(solve_positive_definite(products, sides));
+    for (std::size_t i = 0; i <= columns; ++i) ASSERT_NEAR(sides[i], static_cast<double>(i), 1e-7) << columns;
+    EXPECT_FALSE(solve_positive_definite(indefinite, sides));
+  }
+}
+
 std::vector<double> kernel_sums(const FeatureMatrix& matrix, const KernelFunction& kernel) {
   std::vector<double> sums(matrix.rows());
-  KernelRows(matrix, matrix, kernel)
+  KernelRows(feature_operands(matrix, matrix, kernel.measure()), kernel)
       .add_rows(all_indices(matrix.rows()), std::vector<float>(matrix.rows(), 0.5F), sums);
   return sums;
 }

@@ -129,6 +129,24 @@ Json selections_of(const ScoredTrial& trial) {
   return selections;
 }
 
+/// A preset's members, by their mean weight over all fits.
+Json members_of(const ScoredTrial& trial) {
+  constexpr std::string_view kPrefix = "weight:";
+  std::map<std::string, double> totals;
+  double fits = 0;
+  for_each_result(trial, [&](const FoldResult& result) {
+    ++fits;
+    for (const Findings::Curve& curve : result.findings.curves) {
+      if (curve.name.starts_with(kPrefix)) totals[curve.name.substr(kPrefix.size())] += curve.values.front();
+    }
+  });
+  if (totals.empty()) return {};
+  std::vector<std::pair<std::string, double>> weights;
+  for (const auto& [name, total] : totals) weights.emplace_back(name, rounded(total / fits));
+  std::ranges::stable_sort(weights, std::greater(), [](const auto& entry) { return entry.second; });
+  return {{"weights", weights}};
+}
+
 Json gaps_of(const Leaderboard& board) {
   Family family;
   for (const Leaderboard::Entry& entry : board.entries) family.push_back(entry.trial);
@@ -197,6 +215,7 @@ Json figure_data(const Leaderboard& board) {
           {"grids", of_best(grid_of)},
           {"progress", of_best(progress_of)},
           {"selections", of_best(selections_of)},
+          {"members", of_best(members_of)},
           {"gaps", gaps_of(board)}};
 }
 

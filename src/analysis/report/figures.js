@@ -153,18 +153,23 @@ function progressFigure(family) {
 function featuresFigure(family) {
   const views = family.selections.flatMap(({ place, selectors }) => selectors.map(({ name, fits, features }) => ({
     name: `${marked(family.entries[place])}: ${name}`,
-    draw: () => ({
-      traces: [{ type: "bar", orientation: "h", x: features.map(([, share]) => share), y: places(features), hoverinfo: "x+y", marker: { color: HONEST } }],
-      layout: rowLayout(features.map(([feature]) => feature), { title: `share of ${fits} fits`, range: [0, 1] }),
-    }),
+    draw: () => barPlot(features, { title: `share of ${fits} fits`, range: [0, 1] }),
   })));
-  return figure("Most often selected features", "Over all folds and ensemble members.", views);
+  return figure("Most often selected features",
+    "Over all folds and ensemble members. For a preset, its members with their settings, and what it found of the data.", views);
+}
+
+function membersFigure(family) {
+  return figure("What the preset chose", "Each member's mean weight in the blend.", family.members.map(({ place, weights }) => ({
+    name: marked(family.entries[place]),
+    draw: () => barPlot(weights, { title: "weight" }),
+  })));
 }
 
 function familyFigures(family) {
   const searches = searchesOf(family);
   return [scoresFigure(family), foldsFigure(family), ...curveFigures(family), confusionFigure(family), gapFigure(family),
-    heatMapFigure(searches), topFigure(searches), progressFigure(family), featuresFigure(family)];
+    heatMapFigure(searches), topFigure(searches), progressFigure(family), membersFigure(family), featuresFigure(family)];
 }
 
 function criticalDifferenceFigure(rankings) {

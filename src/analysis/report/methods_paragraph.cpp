@@ -74,12 +74,17 @@ std::string describe_groups(const Manifest::Protocol& protocol, const Value& eva
 std::string describe_methods(const Leaderboard& board, const Value& evaluation) {
   constexpr std::string_view kKey = "method = \"";
   std::set<std::string_view> names;
+  std::set<std::string_view> presets;
   bool has_grid = false;
   bool has_optimistic = false;
   for (const Leaderboard::Entry& entry : board.entries) {
     has_grid = has_grid || entry.trial->pipeline->cell_labels.size() > 1;
     has_optimistic = has_optimistic || entry.trial->is_optimistic();
     for (std::string_view rest : entry.trial->pipeline->cell_definitions) {
+      for (const std::string_view preset : {"auto", "fast"}) {
+        if (rest.find(fmt::format("preset = \"{}\"", preset)) != std::string_view::npos)
+          presets.insert(preset);
+      }
       for (std::size_t at = rest.find(kKey); at != std::string_view::npos; at = rest.find(kKey)) {
         rest.remove_prefix(at + kKey.size());
         names.insert(rest.substr(0, rest.find('"')));
@@ -87,6 +92,12 @@ std::string describe_methods(const Leaderboard& board, const Value& evaluation) 
     }
   }
   std::vector<std::string> cited;
+  for (const std::string_view preset : presets) {
+    cited.push_back(
+        fmt::format("the preset {} (models that are chosen on the training rows, and stacked on their "
+                    "held-out scores; Wolpert 1992, Neural Networks 5:241)",
+                    preset));
+  }
   for (const Method& method : all_methods()) {
     if (names.erase(method.name) > 0)
       cited.push_back(method.citation.empty() ? method.name

@@ -20,6 +20,14 @@ function rowLayout(names, xaxis) {
   return { height: 110 + 22 * names.length, xaxis, yaxis: { ...namedAxis(names), range: [names.length - 0.5, -0.5] } };
 }
 
+/** `entries` are pairs of a name and a length. */
+function barPlot(entries, xaxis) {
+  return {
+    traces: [{ type: "bar", orientation: "h", x: entries.map(([, length]) => length), y: places(entries), hoverinfo: "x+y", marker: { color: HONEST } }],
+    layout: rowLayout(entries.map(([name]) => name), xaxis),
+  };
+}
+
 /** Puts the legend under a plot, which keeps its own height. */
 function withLegend(layout, names) {
   const height = (layout.height ?? 380) - 70;

@@ -1,13 +1,10 @@
 #include "analysis/report/report.hpp"
 
-#include <fstream>
-
 #include "analysis/estimates.hpp"
 #include "analysis/report/answer.hpp"
 #include "analysis/report/figures.hpp"
 #include "analysis/report/methods_paragraph.hpp"
 #include "analysis/report/page.hpp"
-#include "store/store.hpp"
 
 namespace seqsweep {
 namespace {
@@ -100,23 +97,13 @@ std::string results_as_json(const ScoredTrials& scored) {
 
 }  // namespace
 
-void write_report(const ScoredTrials& scored, const std::filesystem::path& page) {
-  if (is_store(page))
-    throw InputError("'{}' is a store. Give the report a name of its own with -o.", page.string());
+void write_report(const ScoredTrials& scored, const std::function<void(std::string_view)>& write) {
   constexpr std::string_view kSlot = "%RESULTS%";
-  const std::string results = results_as_json(scored);
   const std::string_view text = report_page();
   const std::size_t slot = text.find(kSlot);
-  std::ofstream file(page, std::ios::binary);
-  if (!file)
-    throw InputError("cannot write '{}': {}.", page.string(), std::generic_category().message(errno));
-  file << text.substr(0, slot) << results << text.substr(slot + kSlot.size()) << std::flush;
-  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + page.string());
-}
-
-std::filesystem::path report_beside(const std::filesystem::path& store) {
-  return std::filesystem::path(store).replace_extension(store.extension() == ".html" ? ".report.html"
-                                                                                     : ".html");
+  write(text.substr(0, slot));
+  write(results_as_json(scored));
+  write(text.substr(slot + kSlot.size()));
 }
 
 }  // namespace seqsweep

@@ -24,12 +24,13 @@ Parameters resolve_top_level(const Value& document) {
       Parameter::any("features", Value::table(), ""),
       Parameter::any("selectors", Value::table(), ""),
       Parameter::any("classifiers", Value::table(), ""),
+      Parameter::any("kernels", Value::table(), ""),
       Parameter::any("published", Value::table(), ""),
       Parameter::any("store", Value::table(), ""),
       Parameter::choice("incompatible", {"error", "skip"}, ""),
   };
   Parameters top(resolve_table(document, keys, "the job"));
-  for (const char* key : {"features", "selectors", "classifiers", "published"}) {
+  for (const char* key : {"features", "selectors", "classifiers", "kernels", "published"}) {
     if (!top.at(key).is_table()) {
       throw top.at(key).error(
           "'{0}' at the top of a job holds named tables, as in [{0}.NAME]. Does it belong in a [[pipeline]]?",

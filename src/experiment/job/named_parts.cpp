@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "experiment/job/sweeps.hpp"
 #include "seqsweep/registry.hpp"
 
@@ -45,7 +46,8 @@ class Inliner {
       throw part.error("parts nest more than {} deep, or number more than {}. Does one name itself?",
                        kDeepestNesting, kMostParts);
     }
-    if (is_choice(part) || (part.is_text() && std::ranges::count(key.words, part.text) > 0)) return;
+    if (is_choice(part) || (part.is_text() && std::ranges::count(key.words, lower_case(part.text)) > 0))
+      return;
     if (part.is_text()) {
       part = look_up(part, key);
       return inline_part(part, key, depth + 1);

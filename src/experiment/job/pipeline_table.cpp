@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "experiment/job/named_parts.hpp"
+#include "experiment/preset/recipe.hpp"
 #include "seqsweep/registry.hpp"
 
 namespace seqsweep {
@@ -17,7 +18,8 @@ const std::vector<Parameter>& pipeline_keys() {
       Parameter::part("features", "encoder", Value::list(), "").list(),
       Parameter::part("scale", "scaler", "none", "").or_words({"none"}),
       Parameter::part("select", "selector", Value::list(), "").list().or_words({"none"}),
-      Parameter::part("classifier", "classifier", {}, "For example: classifier = \"svm\"."),
+      Parameter::part("classifier", "classifier", {}, "").optional(),
+      Parameter::choice("preset", {"auto", "fast"}, "").with_default({}).optional(),
       Parameter::part("ensemble", "ensemble", "none", "").or_words({"none"}),
       Parameter::choice("fit_on", {"train", "all"}, ""),
       Parameter::choice("balance", {"none", "weights", "undersample"}, ""),
@@ -48,13 +50,36 @@ void stop_cross_fitting(Value& value) {
   if (value.find("cross_fit") != nullptr) value.set("cross_fit", "none");
 }
 
-void require_features(const Value& definition, const std::string& subject) {
-  if (!definition.at("features").items.empty()) return;
+bool reads_sequences(const Value& classifier) {
+  if (const Value* members = classifier.find("estimators"))
+    return std::ranges::all_of(members->items, reads_sequences);
+  if (const Value* kernel = classifier.find("kernel")) return kernel->is_table();
+  return find_method("classifier", classifier.at("method").text)->capabilities.reads_sequences;
+}
+
+void require_parts(const Value& definition, const std::string& subject) {
   const Parameters keys(definition);
-  const Method& classifier = *find_method("classifier", definition.at("classifier").at("method").text);
-  if (!classifier.capabilities.reads_sequences || !keys.is("scale", "none") ||
+  if (!keys.has("classifier")) {
+    throw definition.error(R"({} needs the key 'classifier' or 'preset'. For example: classifier = "svm".)",
+                           subject);
+  }
+  if (!keys.at("features").items.empty()) return;
+  if (!reads_sequences(keys.at("classifier")) || !keys.is("scale", "none") ||
       !keys.at("select").items.empty())
     throw definition.error("{} needs the key 'features'. For example: features = \"kmer\".", subject);
+}
+
+void refuse_beside_preset(const Value& definition, const std::string& subject) {
+  const Parameters keys(definition);
+  for (const auto& [key, is_set] : {std::pair("classifier", keys.has("classifier")),
+                                    {"scale", !keys.is("scale", "none")},
+                                    {"select", !keys.at("select").items.empty()},
+                                    {"ensemble", !keys.is("ensemble", "none")},
+                                    {"fit_on", keys.is("fit_on", "all")}}) {
+    if (is_set)
+      throw keys.at(key).error("{} has a 'preset', which decides '{}' itself. Remove one of the two.",
+                               subject, key);
+  }
 }
 
 Cell resolve_cell(const Value& table, const std::string& subject) {
@@ -65,7 +90,12 @@ Cell resolve_cell(const Value& table, const std::string& subject) {
   std::erase_if(definition.find("select")->items,
                 [](const Value& selector) { return selector.text == "none"; });
   resolve_parts(pipeline_keys(), definition);
-  require_features(definition, subject);
+  if (definition.find("preset") != nullptr) {
+    refuse_beside_preset(definition, subject);
+    share_classifier(*definition.find("features"), resolve_method("classifier", "logistic"));
+    return {"", definition, parts_identity(pipeline_keys(), definition).with(recipes_identity())};
+  }
+  require_parts(definition, subject);
   if (definition.at("fit_on").text == "all") stop_cross_fitting(*definition.find("features"));
   for (const char* key : {"features", "select"})
     share_classifier(*definition.find(key), definition.at("classifier"));
@@ -122,6 +152,10 @@ std::vector<Cell> list_cells(const Value& table, const std::string& subject, con
 }
 
 }  // namespace
+
+Value resolve_pipeline(const Value& table) {
+  return resolve_cell(table, "a pipeline").definition;
+}
 
 std::vector<PipelineSpec> read_pipeline_table(const Value& table, const Value& job, Seed seed) {
   const Value* name = table.find("name");

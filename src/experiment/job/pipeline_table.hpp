@@ -10,6 +10,8 @@ struct Cell {
   Value definition;
   Digest identity;
 
+  [[nodiscard]] bool is_preset() const { return definition.find("preset") != nullptr; }
+
   void serialize(auto& archive, unsigned /*version*/) {
     serialize_fields(archive, label, definition, identity);
   }
@@ -31,6 +33,9 @@ struct PipelineSpec {
     serialize_fields(archive, name, table_name, origin, factors, cells, fit_on_all, skip_incompatible);
   }
 };
+
+/// The definition of a pipeline that has neither choices nor named parts.
+Value resolve_pipeline(const Value& table);
 
 /// Checks a [[pipeline]] table of `job`, and makes one pipeline for each combination of its `each` values.
 std::vector<PipelineSpec> read_pipeline_table(const Value& table, const Value& job, Seed seed);

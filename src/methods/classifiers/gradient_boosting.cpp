@@ -42,7 +42,7 @@ class GradientBoosting : public Classifier {
 
     TreeGrower grower(view.features(), TreeSettings(parameters_, view.size(), view.features().columns()));
     const std::span<float> weights(loss.weights(), view.size());
-    for (std::size_t round = 0; round < parameters_.count("n_estimators"); ++round) {
+    for (std::size_t round = 0, rounds = parameters_.count("n_estimators"); round < rounds; ++round) {
       if (subsample_ < 1) draw_rows(view, options.seed.child("rows", round), weights);
       model->losses.push_back(loss.evaluate() / total_of(weights));
       for (std::size_t output = 0; output < loss.outputs(); ++output) {
@@ -107,6 +107,7 @@ Method gradient_boosting_method() {
   return {
       .name = "gradient_boosting",
       .kind = "classifier",
+      .version = 2,
       .summary =
           "Regression trees with exact thresholds, each fitted to the gradient of the log loss so far.",
       .citation = "Friedman 2001, Annals of Statistics 29:1189",

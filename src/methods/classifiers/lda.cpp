@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "base/memory.hpp"
+#include "methods/class_moments.hpp"
 #include "methods/softmax_model.hpp"
 #include "methods/used_columns_model.hpp"
 #include "numeric/dense_algebra.hpp"
-#include "numeric/moments.hpp"
 #include "seqsweep/classifier.hpp"
 
 namespace seqsweep {
@@ -53,15 +53,12 @@ class Discriminant {
       : view_(view),
         columns_(view.features().columns()),
         rows_(view.rows_by_class()),
-        priors_(view.class_weights()),
-        total_weight_(std::accumulate(priors_.begin(), priors_.end(), 0.0)),
+        moments_(view),
         diagonal_(columns_),
         pooled_(columns_) {
     for (std::size_t label = 0; label < rows_.size(); ++label) {
-      priors_[label] /= total_weight_;
-      const ColumnMoments& moments =
-          moments_.emplace_back(column_moments(view.features(), rows_[label], view.weights));
-      add_class(priors_[label], moments.variances, shrinkage.text == "auto",
+      const ColumnMoments& moments = moments_.classes[label];
+      add_class(prior_of(label), moments.variances, shrinkage.text == "auto",
                 shrinkage.text == "auto" ? estimate_shrinkage(view, rows_[label], moments) : shrinkage.real);
     }
     is_shrunk_ = std::ranges::any_of(diagonal_, [](double value) { return value > 0; });
@@ -76,17 +73,18 @@ class Discriminant {
     std::vector<double> centre(columns_);
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       for (std::size_t column = 0; column < columns_; ++column)
-        centre[column] += priors_[label] * moments_[label].means[column];
+        centre[column] += prior_of(label) * moments_.classes[label].means[column];
     }
+
     DenseMatrix z(view_.size(), columns_);
     DenseMatrix offsets(rows_.size(), columns_);
     for (std::size_t label = 0, first = 0; label < rows_.size(); first += rows_[label++].size()) {
       const auto row_scale = [&](std::size_t row) {
-        return std::sqrt(kept_[label] * view_.weights[row] / total_weight_);
+        return std::sqrt(kept_[label] * view_.weights[row] / moments_.total_weight);
       };
-      write_deviations(view_, rows_[label], moments_[label], scales, row_scale, z[first]);
+      write_deviations(view_, rows_[label], moments_.classes[label], scales, row_scale, z[first]);
       for (std::size_t column = 0; column < columns_; ++column)
-        offsets[label][column] = (moments_[label].means[column] - centre[column]) * scales[column];
+        offsets[label][column] = (moments_.classes[label].means[column] - centre[column]) * scales[column];
     }
     constexpr double kCollinear = 1e-8;
     const DenseMatrix solved = solve_gram(z, is_shrunk_ ? 1 : 0, kCollinear, offsets);
@@ -94,13 +92,17 @@ class Discriminant {
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       LinearFunction& function = functions[label];
       std::ranges::transform(scales, std::span(solved[label], columns_), function.begin(), std::multiplies());
-      function.back() =
-          std::log(priors_[label]) - (dot(centre, function) + dot(moments_[label].means, function)) / 2;
+      function.back() = std::log(prior_of(label)) -
+                        (dot(centre, function) + dot(moments_.classes[label].means, function)) / 2;
     }
     return functions;
   }
 
  private:
+  [[nodiscard]] double prior_of(std::size_t label) const {
+    return moments_.classes[label].weight / moments_.total_weight;
+  }
+
   /// A fixed amount shrinks towards the mean variance. An estimated one does so on standardized columns.
   void add_class(double prior, const std::vector<double>& variances, bool is_standardized, double amount) {
     const double level = is_standardized ? static_cast<double>(columns_ - std::ranges::count(variances, 0.0))
@@ -116,9 +118,7 @@ class Discriminant {
   const TrainingView& view_;
   std::size_t columns_;
   std::vector<Indices> rows_;
-  std::vector<double> priors_;
-  double total_weight_;
-  std::vector<ColumnMoments> moments_;
+  ClassMoments moments_;
   std::vector<double> kept_;  // Of each class's own covariance.
   std::vector<double> diagonal_;
   std::vector<double> pooled_;

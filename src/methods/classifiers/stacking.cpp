@@ -1,43 +1,10 @@
 #include "methods/committee.hpp"
 #include "methods/out_of_fold.hpp"
+#include "methods/stacked_model.hpp"
 #include "seqsweep/registry.hpp"
-#include "seqsweep/serialization.hpp"
 
 namespace seqsweep {
 namespace {
-
-/// The members' scores side by side. Of two classes, the second's score says it all.
-FeatureMatrix as_features(const std::vector<Scores>& members) {
-  const std::size_t width = members.front().classes == 2 ? 1 : members.front().classes;
-  FeatureData features(Storage::reals, members.front().rows(), members.size() * width);
-  for (std::size_t row = 0; row < features.rows; ++row) {
-    std::size_t column = 0;
-    for (const Scores& scores : members) {
-      for (const double score : scores[row].last(width))
-        features.put(row, column++, static_cast<float>(score));
-    }
-  }
-  return FeatureMatrix(std::move(features));
-}
-
-struct StackedModel : Model {
-  std::vector<ModelPointer> members;
-  ModelPointer combiner;
-
-  [[nodiscard]] Scores score(const Records& records) const override {
-    std::vector<Scores> scores(members.size());
-    for (std::size_t i = 0; i < members.size(); ++i) scores[i] = members[i]->score(records);
-    return combiner->score(records.with_features(as_features(scores)));
-  }
-
-  void describe(const ColumnNames& input, Findings& findings) const override {
-    describe_members(members, input, findings);
-  }
-
-  void serialize(auto& archive, unsigned /*version*/) {
-    serialize_as<Model>(archive, *this, members, combiner);
-  }
-};
 
 class Stacking : public Classifier {
  public:
@@ -62,10 +29,9 @@ class Stacking : public Classifier {
                                             return member->fit(part, part_options.child(scores.size()));
                                           }));
     }
-    auto model = std::make_shared<StackedModel>();
-    model->members = committee_.fit(view, member_options);
-    model->combiner = combiner_->fit(view.with_features(as_features(scores)), options.child("final"));
-    return model;
+    std::vector<ModelPointer> members = committee_.fit(view, member_options);
+    return stacked_model(std::move(members),
+                         combiner_->fit(view.with_features(stack_scores(scores)), options.child("final")));
   }
 
   Committee committee_;
@@ -93,5 +59,3 @@ Method stacking_method() {
 }
 
 }  // namespace seqsweep
-
-SEQSWEEP_SAVE_AS(StackedModel, "stacked")

@@ -1,11 +1,12 @@
 #include <cmath>
 
+#include "methods/kernels/string_kernel.hpp"
 #include "methods/svm/calibration.hpp"
 #include "methods/svm/kernel_machine.hpp"
 #include "methods/svm/linear_machine.hpp"
 #include "methods/used_columns_model.hpp"
-#include "numeric/kernel_rows.hpp"
 #include "numeric/moments.hpp"
+#include "seqsweep/registry.hpp"
 
 namespace seqsweep {
 namespace {
@@ -25,10 +26,13 @@ class SupportVectorMachine : public Classifier {
         parameters_(parameters),
         kind_(parameters.one_of<KernelFunction::Kind>("kernel", kernel_names())),
         c_(parameters.real("c")),
-        tolerance_(parameters.real("tol")) {}
+        tolerance_(parameters.real("tol")) {
+    if (parameters.at("kernel").is_table()) string_kernel_ = make<StringKernel>(parameters.at("kernel"));
+  }
 
   [[nodiscard]] double cost(const Shape& shape) const override {
     const double fits = parameters_.flag("probability") ? 4 : 1;
+    if (string_kernel_) return fits * string_cost(shape);
     if (solves_in_primal(shape.rows, shape.columns))
       return fits * (5e-5 + 1e-8 * (shape.classes - 1) * shape.cells());
     const double row_cost = shape.rows > kMostRowsToPair ? 1e-10 * shape.cells() : 0;
@@ -36,6 +40,15 @@ class SupportVectorMachine : public Classifier {
   }
 
  private:
+  [[nodiscard]] double string_cost(const Shape& shape) const {
+    if (shape.length == 0)
+      throw InputError("a string kernel needs sequences, and this is a table of numbers.");
+    // Several fits share the pairs of a small set. A large one measures its rows several times over.
+    const double passes = shape.rows > kMostRowsToPair ? 2 : 0.2;
+    return 1e-4 + shape.rows * (shape.rows + shape.queries) *
+                      (2e-9 + passes * string_kernel_->pair_cost(shape.length));
+  }
+
   /// Newton steps cost the square of the columns, and the dual the square of the rows.
   [[nodiscard]] bool solves_in_primal(double rows, double columns) const {
     return kind_ == KernelFunction::Kind::linear &&
@@ -57,16 +70,26 @@ class SupportVectorMachine : public Classifier {
     const FeatureMatrix& features = given.features();
     const bool in_primal =
         solves_in_primal(static_cast<double>(features.rows()), static_cast<double>(features.columns()));
-    const TrainingView view = in_primal ? given : given.with_features(with_pairable_origin(features));
+    TrainingView view = given;
+    if (string_kernel_) {
+      view.records.sequences = in_pairable_set(given.records.sequences);
+    } else if (!in_primal) {
+      view.records.features = with_pairable_origin(features);
+    }
     if (options.probabilities || parameters_.flag("probability")) {
       Value plain = parameters_.table();
       plain.set("probability", false);
       plain.set("class_weight", "none");  // The view has them already.
       return fit_calibrated(SupportVectorMachine(Parameters(plain)), view, options);
     }
-    if (!in_primal) return fit_kernel_machine(view, kernel_for(features), c_, tolerance_);
+    const auto scored = [&](const ModelPointer& machine) {
+      return parameters_.is("multiclass", "coupling") && view.class_count > 2 ? with_coupled_margins(machine)
+                                                                              : machine;
+    };
+    if (string_kernel_) return scored(fit_string_machine(view, parameters_.at("kernel"), c_, tolerance_));
+    if (!in_primal) return scored(fit_kernel_machine(view, kernel_for(features), c_, tolerance_));
     return fit_on_used_columns(view, [&](const TrainingView& used) {
-      return fit_linear_machine(used, c_, options.screening ? kScreeningGap : tolerance_ / 10);
+      return scored(fit_linear_machine(used, c_, options.screening ? kScreeningGap : tolerance_ / 10));
     });
   }
 
@@ -74,6 +97,7 @@ class SupportVectorMachine : public Classifier {
   KernelFunction::Kind kind_;
   double c_;
   double tolerance_;
+  std::shared_ptr<const StringKernel> string_kernel_;
 };
 
 }  // namespace
@@ -82,6 +106,7 @@ Method svm_method() {
   return {
       .name = "svm",
       .kind = "classifier",
+      .version = 2,
       .summary =
           "Support vector machine with hinge loss and a free intercept, one class against one: libsvm's "
           "problem.",
@@ -89,7 +114,9 @@ Method svm_method() {
       .capabilities = {.supervised = true},
       .parameters =
           {
-              Parameter::choice("kernel", kernel_names(), "The kernel."),
+              Parameter::part("kernel", "kernel", "rbf",
+                              "A string kernel reads the sequences, and needs no features.")
+                  .or_words(kernel_names()),
               Parameter::real("c", 1.0, "The cost of a margin error.").inside(0, 1e12),
               Parameter::real(
                   "gamma", "scale",
@@ -105,6 +132,11 @@ Method svm_method() {
               Parameter::flag("probability", false,
                               "Calibrate the scores on five inner folds. A soft vote or a fixed threshold "
                               "does so by itself."),
+              Parameter::choice("multiclass", {"votes", "coupling"},
+                                "What scores more than two classes: their pairs' votes, which is the "
+                                "default, or a soft minimum of their margins.")
+                  .with_default({})
+                  .optional(),
               Classifier::class_weight_parameter(),
               Parameter::real("tol", 1e-3,
                               "libsvm's stopping tolerance. A narrow linear problem stops at a relative "

@@ -1,6 +1,6 @@
 // Selectors that judge each column by itself.
 
-#include "methods/selectors/class_moments.hpp"
+#include "methods/class_moments.hpp"
 #include "methods/selectors/ranking_selector.hpp"
 
 namespace seqsweep {

@@ -1,4 +1,4 @@
-#include "methods/selectors/class_moments.hpp"
+#include "methods/class_moments.hpp"
 #include "methods/selectors/ranking_selector.hpp"
 #include "numeric/pairwise.hpp"
 

@@ -9,7 +9,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "numeric/kernel_rows.hpp"
 #include "numeric/simd/svm_kernels.hpp"
 
 namespace seqsweep {
@@ -21,9 +20,9 @@ constexpr std::size_t kLargestSet = 3 * kSvmStrands;
 
 class Solver {
  public:
-  Solver(const FeatureMatrix& features, std::span<const float> signed_caps, const KernelFunction& kernel)
+  Solver(KernelRows rows, std::span<const float> signed_caps)
       : caps_(signed_caps),
-        rows_(features, features, kernel),
+        rows_(std::move(rows)),
         coefficients_(caps_.size()),
         errors_(round_up(caps_.size(), kSvmStrands)),
         bars_to_rise_(errors_.size(), kInfinity),
@@ -138,9 +137,8 @@ class Solver {
 
 }  // namespace
 
-DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps,
-                            const KernelFunction& kernel, double tolerance) {
-  return Solver(features, signed_caps, kernel).solve(tolerance);
+DualSolution solve_dual_svm(KernelRows rows, std::span<const float> signed_caps, double tolerance) {
+  return Solver(std::move(rows), signed_caps).solve(tolerance);
 }
 
 }  // namespace seqsweep

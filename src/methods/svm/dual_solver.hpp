@@ -1,7 +1,6 @@
 #pragma once
 
-#include "numeric/kernel_function.hpp"
-#include "seqsweep/feature_matrix.hpp"
+#include "numeric/kernel_rows.hpp"
 
 namespace seqsweep {
 
@@ -11,7 +10,6 @@ struct DualSolution {
 };
 
 /// Solves libsvm's two-class problem, with its stopping rule. `signed_caps` is as for solve_linear_svm().
-DualSolution solve_dual_svm(const FeatureMatrix& features, std::span<const float> signed_caps,
-                            const KernelFunction& kernel, double tolerance);
+DualSolution solve_dual_svm(KernelRows rows, std::span<const float> signed_caps, double tolerance);
 
 }  // namespace seqsweep

@@ -7,17 +7,16 @@
 namespace seqsweep {
 
 /// A one-against-one SVM in the space of the features.
-struct LinearMachine : Model {
+struct LinearMachine : PairwiseModel {
   std::vector<LinearFunction> pairs;
-  std::size_t class_count = 0;
 
-  [[nodiscard]] Scores score(const Records& records) const override {
-    return vote_by_margins(evaluate_all(pairs, records.features), class_count);
+  [[nodiscard]] Scores margins(const Records& records) const override {
+    return evaluate_all(pairs, records.features);
   }
 
   [[nodiscard]] std::optional<LinearForm> linear_form() const override {
-    return LinearForm{as_terms(pairs), [this](const Scores& margins) {
-                        return Prediction::from(vote_by_margins(margins, class_count));
+    return LinearForm{as_terms(pairs), [this](const Scores& values) {
+                        return Prediction::from(vote_by_margins(values, class_count));
                       }};
   }
 

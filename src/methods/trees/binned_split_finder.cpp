@@ -1,10 +1,15 @@
+#include <array>
+#include <cmath>
 #include <utility>
 
 #include "methods/trees/candidate_list.hpp"
 #include "methods/trees/node_histograms.hpp"
+#include "numeric/bit_places.hpp"
 
 namespace seqsweep {
 namespace {
+
+using Pair [[gnu::vector_size(16)]] = double;
 
 /// Exact splits from a histogram over a column's ranks. A bit set marks the bins in use, so that a small
 /// node skips the empty ones without sorting.
@@ -18,8 +23,9 @@ class BinnedSplitFinder : public SplitFinder {
         columns_(std::move(ranked.columns)),
         ranks_(ranked.ranks.begin(), ranked.ranks.end()),
         used_(words_for(most_bins_)),
+        used_ranks_(most_bins_ + 4),
         entries_(most_bins_) {
-    if (scanned_columns == columns_.size()) return;
+    if (scanned_columns == columns_.size() || rows_ < 16 * columns_.size()) return;
     ranks_by_row_.resize(ranks_.size());
     for (std::size_t first = 0; first < rows_; first += kSmallNode) {
       for (std::size_t column = 0, width = columns_.size(); column < width; ++column) {
@@ -47,6 +53,7 @@ class BinnedSplitFinder : public SplitFinder {
     node.channels.for_each(node.rows, [&](std::size_t channel, IndexSpan rows, const float* amounts) {
       runs_.push_back({channel, rows, amounts});
     });
+    pairs_.clear();
     for (const std::uint32_t column : columns) {
       if (histograms_.has(node.slot)) {
         copy_bins(node, column);
@@ -81,8 +88,10 @@ class BinnedSplitFinder : public SplitFinder {
   };
 
   static constexpr std::size_t kSmallNode = 256;
+  static constexpr std::size_t kFewBins = 64;
 
-  /// A forest draws new columns at every node. Read by row, a small node and all below it stay in cache.
+  /// A forest draws new columns at every node. Read by row, a small node of a tall matrix and all below it
+  /// stay in cache.
   [[nodiscard]] Ranks ranks_of(std::size_t column, std::size_t node_size) const {
     if (node_size < kSmallNode && node_size < rows_ && !ranks_by_row_.empty())
       return {&ranks_by_row_[column], columns_.size()};
@@ -97,7 +106,10 @@ class BinnedSplitFinder : public SplitFinder {
   /// False, with nothing filled, when the column is plainly constant in the node.
   bool fill_bins(const OpenNode& node, std::size_t column) {
     const Ranks ranks = ranks_of(column, node.rows.size());
-    if (columns_[column].values.size() <= 64) {
+    const std::size_t distinct = columns_[column].values.size();
+    if (node.channels.size() == 2 && distinct <= kFewBins && node.rows.size() >= 16 + 2 * distinct)
+      return fill_few_bins(node, ranks, distinct);
+    if (distinct <= 64) {
       std::uint64_t marks = 0;
       for (const std::size_t row : node.rows) marks |= std::uint64_t{1} << ranks[row];
       if (std::has_single_bit(marks)) return false;
@@ -109,6 +121,38 @@ class BinnedSplitFinder : public SplitFinder {
     for (const Run& run : runs_) {
       double* bins = bins_.data() + run.channel;
       for (const std::size_t row : run.rows) bins[ranks[row] * channels] += run.amounts[row];
+    }
+    return true;
+  }
+
+  /// Both channels in one pass. Rows take turns among copies of the bins, or each would wait for the last
+  /// one's sum.
+  bool fill_few_bins(const OpenNode& node, Ranks ranks, std::size_t distinct) {
+    constexpr std::size_t kCopies = 4;
+    if (pairs_.empty()) {
+      pairs_.resize(node.rows.size());
+      for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        std::array<double, 2> amounts{};
+        node.channels.add_row(node.rows[i], amounts.data());
+        pairs_[i] = Pair{amounts[0], amounts[1]};
+      }
+    }
+    std::array<std::array<Pair, kCopies>, kFewBins> copies;
+    std::fill_n(copies.begin(), distinct, std::array<Pair, kCopies>{});
+    const IndexSpan rows = node.rows;
+    const Pair* pairs = pairs_.data();
+    std::size_t next = 0;
+    for (; next + kCopies <= rows.size(); next += kCopies) {
+#pragma GCC unroll 4
+      for (std::size_t copy = 0; copy < kCopies; ++copy)
+        copies[ranks[rows[next + copy]]][copy] += pairs[next + copy];
+    }
+    for (; next < rows.size(); ++next) copies[ranks[rows[next]]][0] += pairs[next];
+    for (std::size_t rank = 0; rank < distinct; ++rank) {
+      const Pair sums = (copies[rank][0] + copies[rank][1]) + (copies[rank][2] + copies[rank][3]);
+      bins_[2 * rank] = sums[0];
+      bins_[2 * rank + 1] = sums[1];
+      used_[0] |= std::uint64_t{std::abs(sums[0]) + sums[1] > 0} << rank;
     }
     return true;
   }
@@ -129,7 +173,7 @@ class BinnedSplitFinder : public SplitFinder {
   /// Offers the cuts between the bins in use, and empties them.
   void offer_bins(const OpenNode& node, std::uint32_t column) {
     const std::vector<float>& values = columns_[column].values;
-    SortedEntry* end = entries_.data();
+    std::uint32_t* end = used_ranks_.data();
     for (std::size_t first = 0; first < values.size(); first += 64 * 64) {
       // Visiting only the words in use saves a mispredicted branch for each of the others.
       const auto words =
@@ -137,17 +181,21 @@ class BinnedSplitFinder : public SplitFinder {
       std::uint64_t in_use = 0;
       for (std::size_t word = 0; word < words.size(); ++word)
         in_use |= std::uint64_t{words[word] != 0} << word;
-      while (in_use != 0) {
+      for (; in_use != 0; in_use &= in_use - 1) {
         const int word = std::countr_zero(in_use);
-        const auto rank = static_cast<std::uint32_t>(first + 64 * word + std::countr_zero(words[word]));
-        *end++ = {values[rank], rank};
-        words[word] &= words[word] - 1;
-        in_use &= in_use - std::uint64_t{words[word] == 0};
+        end = append_places<4>(std::exchange(words[word], 0), first + 64 * word, end);
       }
     }
-    const std::span<const SortedEntry> entries(entries_.data(), end);
+    const std::span<SortedEntry> entries(entries_.data(), end - used_ranks_.data());
+    std::transform(used_ranks_.data(), end, entries.begin(),
+                   [&](std::uint32_t rank) { return SortedEntry{values[rank], rank}; });
     candidates_.offer_column(column, entries, bins_.data());
-    for (std::size_t channel = 0, channels = node.channels.size(); channel < channels; ++channel) {
+    const std::size_t channels = node.channels.size();
+    if (4 * entries.size() > values.size()) {
+      std::fill_n(bins_.begin(), values.size() * channels, 0.0);
+      return;
+    }
+    for (std::size_t channel = 0; channel < channels; ++channel) {
       for (const SortedEntry& entry : entries) bins_[entry.source * channels + channel] = 0;
     }
   }
@@ -185,8 +233,10 @@ class BinnedSplitFinder : public SplitFinder {
   Aligned<Rank> ranks_by_row_;
   std::vector<std::uint64_t> used_;  // All zero between columns, as are the bins.
   std::vector<double> bins_;
+  Indices used_ranks_;
   std::vector<SortedEntry> entries_;
   std::vector<Run> runs_;
+  std::vector<Pair> pairs_;  // The two channels of each of the node's rows, once they are needed.
   CandidateList candidates_;
 };
 

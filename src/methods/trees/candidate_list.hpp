@@ -22,6 +22,7 @@ class CandidateList {
   /// Offers one cut, and returns where the caller is to write the sums below it, `kStride` apart.
   double* offer_cut(std::uint32_t column, float threshold);
 
+  /// The best so far. More cuts may follow.
   ColumnSplit finish();
 
   // Not a power of two, or the channels would compete for the same cache sets.

@@ -12,9 +12,11 @@ NodeHistograms::NodeHistograms(const RankedColumns& ranked, std::size_t scanned_
     entries += static_cast<double>(ranked.rows - column.commonest_rows);
   }
   if (bin_count_ > BinLists::kMostBins) return;
-  // In cycles. On average the smaller child has under a third of the rows.
+  // In cycles. On average the smaller child has under a third of the rows. Many bins outgrow the nearest
+  // cache.
+  const double entry_cost = bin_count_ <= 3000 ? 0.5 : 1.3;
   saving_per_row_ =
-      6 * static_cast<double>(scanned_columns) - 0.5 * entries / static_cast<double>(ranked.rows);
+      6 * static_cast<double>(scanned_columns) - entry_cost * entries / static_cast<double>(ranked.rows);
   if (pays_for(ranked.rows, 2)) lists_ = BinLists(ranked);
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
+#include "base/memory.hpp"
 #include "numeric/products.hpp"
 
 namespace seqsweep {
@@ -23,13 +25,16 @@ class Ranker {
       while (slots_[place].rows > 0 && slots_[place].bits != entry) place = (place + 1) & (slots_.size() - 1);
       if (slots_[place].rows++ == 0) {
         slots_[place].bits = entry;
-        used_.push_back(static_cast<std::uint32_t>(place));
+        // Flipped so, the bits of floats sort as their values do.
+        const std::uint32_t key = entry ^ (entry >> 31 != 0 ? ~0U : 1U << 31);
+        used_.push_back(std::uint64_t{key} << 32 | place);
       }
       entry = static_cast<std::uint32_t>(place);
     }
-    std::ranges::sort(used_, {}, [&](std::size_t place) { return std::bit_cast<float>(slots_[place].bits); });
+    boost::sort::pdqsort_branchless(used_.begin(), used_.end());
     RankedColumns::Column ranked;
-    for (const std::size_t place : used_) {
+    for (const std::uint64_t key : used_) {
+      const auto place = static_cast<std::uint32_t>(key);
       const auto rank = static_cast<std::uint32_t>(ranked.values.size());
       ranked.values.push_back(std::bit_cast<float>(slots_[place].bits));
       if (slots_[place].rows > ranked.commonest_rows)
@@ -48,13 +53,13 @@ class Ranker {
 
   std::size_t shift_;
   std::vector<Slot> slots_;
-  Indices used_;
+  std::vector<std::uint64_t> used_;  // A key to sort by, and a place.
 };
 
 }  // namespace
 
-RankedColumns::RankedColumns(const FeatureMatrix& features)
-    : rows(features.rows()), ranks(rows * features.columns()) {
+RankedColumns::RankedColumns(const FeatureMatrix& features) : rows(features.rows()) {
+  resize_large(ranks, rows * features.columns());
   constexpr std::size_t kTile = 64;
   const Indices all = all_indices(rows);
   std::vector<float> tile(kTile * features.columns());

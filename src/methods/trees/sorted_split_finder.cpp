@@ -1,4 +1,4 @@
-#include "methods/trees/candidate_list.hpp"
+#include "methods/trees/gain_screen.hpp"
 #include "methods/trees/ranked_columns.hpp"
 
 namespace seqsweep {
@@ -27,6 +27,7 @@ class SortedSplitFinder : public SplitFinder {
 
   void enter_root(const Channels& channels, IndexSpan rows) override {
     channels.tabulate(rows, rows_, row_sums_);
+    screen_.enter_root(channels, rows, row_sums_);
     ranges_.resize(std::bit_width(rows_) + 2);
     ranges_[0] = {0, rows_, true};
     if (rows.size() == rows_) return;
@@ -59,8 +60,14 @@ class SortedSplitFinder : public SplitFinder {
 
   ColumnSplit best_among(const OpenNode& node, IndexSpan columns, bool /*is_every_column*/) override {
     candidates_.begin_node(node);
-    for (const std::uint32_t column : columns)
-      candidates_.offer_column(column, entries_of(ranges_[node.slot], column), row_sums_.data());
+    const bool screens = screen_.serves(node);
+    if (screens) screen_.begin_node(node, row_sums_);
+    for (const std::uint32_t column : columns) {
+      const std::span<const SortedEntry> entries = entries_of(ranges_[node.slot], column);
+      if (screens && !screen_.may_win(entries)) continue;
+      candidates_.offer_column(column, entries, row_sums_.data());
+      if (screens) screen_.raise_bar(candidates_.finish().score);
+    }
     return candidates_.finish();
   }
 
@@ -90,6 +97,7 @@ class SortedSplitFinder : public SplitFinder {
   std::vector<std::uint8_t> is_smaller_;
   std::vector<SortedEntry> spare_;
   CandidateList candidates_;
+  GainScreen screen_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "numeric/simd/hinge_kernels.hpp"
 
+#include "numeric/bit_places.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "numeric/simd/hinge_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -63,17 +65,6 @@ class Trial {
   float penalty_;
 };
 
-/// Appends `first` plus the place of each set bit. It writes eight at a time, since their number cannot be
-/// predicted, and so up to eight past the end.
-HWY_INLINE std::uint32_t* append_places(std::uint64_t bits, std::uint32_t first, std::uint32_t* list) {
-  std::uint32_t* const end = list + std::popcount(bits);
-  do {
-    HWY_UNROLL(8)
-    for (int i = 0; i < 8; ++i, bits &= bits - 1) *list++ = first + std::countr_zero(bits);
-  } while (bits != 0);
-  return end;
-}
-
 HingeTotals move(HingeRows& rows, float step) {
   const Trial trial(rows, step);
   float* const shortfalls = rows.shortfall.data();
@@ -102,8 +93,8 @@ HingeTotals move(HingeRows& rows, float step) {
       changed_bits |= mask_bits(kFloats, next.rise != zero) << lane;
       curved_bits |= mask_bits(kFloats, next.is_curved) << lane;
     }
-    changed = append_places(changed_bits, first, changed);
-    curved = append_places(curved_bits, first, curved);
+    changed = append_places<8>(changed_bits, first, changed);
+    curved = append_places<8>(curved_bits, first, curved);
   }
   return {sum_of(loss), sum_of(slackness), sum_of(total_change), IndexSpan(rows.changed.data(), changed),
           IndexSpan(rows.curved.data(), curved)};
