@@ -4,13 +4,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import torch
 from embeddings import HOLDOUT, LEVELS, PROMOTERS
 from encoding import FOUR, positional, read_core_promoters
-from harness import Array, Result, encode, print_rows, run_job
+from harness import Array, Result, encoded, print_rows, run_job
 from torch import nn
 from trees import CORE_PROMOTERS
 
@@ -109,12 +110,12 @@ alpha = 0
 def paper(folder: Path) -> None:
     """Both sides read the same 1000 features, embedded from all records."""
     features = f'features = {{ method = "fasttext", levels = {LEVELS} }}\nclassifier = "majority"'
-    with encode(f'{PROMOTERS}[[pipeline]]\nname = "p"\nfit_on = "all"\n{features}', folder) as table:
-        job = f'data.file = "{table}"\n{HOLDOUT}'
-        run = run_job(job + pipeline(PAPER, "table"), folder)
-        cells = np.loadtxt(table, delimiter=",", skiprows=1, dtype=str)
-    y = np.unique(cells[:, 1], return_inverse=True)[1]
-    peer = run_torch(PAPER, cells[:, None, 2:].astype(float), y, run.test_rows[0])
+    x, y = encoded(f'{PROMOTERS}[[pipeline]]\nname = "p"\nfit_on = "all"\n{features}', folder)
+    with TemporaryDirectory() as scratch:
+        header = ",".join([*(f"x{column}" for column in range(x.shape[1])), "label"])
+        np.savetxt(f"{scratch}/x.csv", np.c_[x, y], "%.9g", ",", header=header, comments="")
+        run = run_job(f'data.file = "x.csv"\n{HOLDOUT}' + pipeline(PAPER, "table"), Path(scratch))
+    peer = run_torch(PAPER, x[:, None], y, run.test_rows[0])
     print_rows(f"the paper's network, {EPOCHS} epochs", run.result(), {"PyTorch": peer})
 
 

@@ -1,6 +1,7 @@
 """The peers' features, computed without seqsweep. Rows are in seqsweep's order."""
 
 import csv
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -27,15 +28,30 @@ def read_core_promoters(folder: Path) -> tuple[list[str], Array]:
 
 
 def read_classes(*paths: Path) -> tuple[list[str], Array]:
-    classes = []
-    for path in paths:
-        text = path.read_text().upper()
-        is_fasta = text.startswith(">")
-        classes.append(
-            ["".join(record.splitlines()[1:]) for record in text.split("\n>")] if is_fasta else text.split()
-        )
+    classes = [
+        read_fasta(path)[1] if path.read_text().startswith(">") else path.read_text().upper().split() for path in paths
+    ]
     labels = np.repeat(np.arange(len(classes)), [len(members) for members in classes])
     return [sequence for members in classes for sequence in members], labels
+
+
+def read_fasta(path: Path) -> tuple[list[str], list[str]]:
+    """Headers and sequences."""
+    records = [record.splitlines() for record in ("\n" + path.read_text()).split("\n>")[1:]]
+    return [lines[0] for lines in records], ["".join(lines[1:]).upper() for lines in records]
+
+
+def as_codes(sequences: list[str]) -> Array:
+    """Sequences of one length, as rows of 0 to 3. Other letters are taken for A."""
+    table = np.zeros(256, np.int32)
+    table[list(b"CGT")] = 1, 2, 3
+    return table[np.frombuffer("".join(sequences).encode(), np.uint8)].reshape(len(sequences), -1)
+
+
+def words_at(codes: Array, offsets: Sequence[int], window: int = 0) -> Array:
+    """For each window, the word that its bases at these offsets spell."""
+    count = codes.shape[1] - (window or len(offsets)) + 1
+    return np.asarray(sum(codes[:, at : at + count] * 4**place for place, at in enumerate(reversed(offsets))))
 
 
 def positional(sequences: list[str], code: dict[str, list[int]]) -> Array:

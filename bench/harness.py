@@ -5,12 +5,12 @@ import io
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import h5py
 import numpy as np
 from numpy.typing import NDArray
 
@@ -91,16 +91,15 @@ def run_job(job: str, folder: Path, *options: str, launcher: Sequence[str] = ())
         return run
 
 
-@contextmanager
-def encode(job: str, folder: Path) -> Iterator[Path]:
-    """The features of a job's one pipeline, as a CSV file."""
+def encoded(job: str, folder: Path, *options: str) -> tuple[Array, Array]:
+    """The features of a job's one pipeline, and the labels as numbers."""
     with tempfile.TemporaryDirectory() as scratch:
-        job_file, table = Path(scratch, "job.toml"), Path(scratch, "features.csv")
+        job_file, matrix = Path(scratch, "job.toml"), Path(scratch, "features.h5")
         job_file.write_text(job)
-        subprocess.run(
-            [SEQSWEEP, "encode", job_file, "--data-dir", folder, "-o", table], check=True, capture_output=True
-        )
-        yield table
+        command = [str(SEQSWEEP), "encode", str(job_file), "--data-dir", str(folder), "-o", str(matrix)]
+        subprocess.run([*command, *options], check=True, capture_output=True)
+        with h5py.File(matrix) as file:
+            return file["values"][:], np.unique(file["label"][:], return_inverse=True)[1]
 
 
 def run_peer(

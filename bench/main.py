@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+import catalogue
 import convolutions
 import daal4py
 import embeddings
@@ -15,6 +16,7 @@ import kernels
 import own_data
 import scaling
 import sp1
+import string_kernels
 import trees
 import wolves
 import yeast
@@ -24,6 +26,9 @@ from harness import ROOT, print_header
 BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "wolves": (wolves.fitness, ""),
     "cores": (scaling.cores, ""),
+    "small-methods": (catalogue.small, "ctcf"),
+    "large-methods": (catalogue.large, "6ma"),
+    "string-kernels": (string_kernels.table, "ctcf"),
     "sp1": (sp1.table, "sp1"),
     "grid": (kernels.nested_grid, "promoters"),
     "jackknife": (kernels.jackknife, "yeast"),

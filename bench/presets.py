@@ -16,7 +16,7 @@ import daal4py
 import h5py
 import numpy as np
 from baseline import pick_and_predict
-from harness import ROOT, SEQSWEEP, Array, export
+from harness import ROOT, SEQSWEEP, Array, encoded, export
 
 JOB = ROOT / "jobs/auto-benchmark.toml"
 STORE = ROOT / "results/auto-benchmark.h5"
@@ -75,12 +75,11 @@ def call(*arguments: str | Path) -> None:
     subprocess.run([SEQSWEEP, *arguments], check=True, capture_output=True)
 
 
-def run_baseline(protocol: Protocol, job: Path, folder: Path) -> dict[str, Any]:
-    features, matrix = {}, job.with_name("features.h5")
-    for kind in ("k-mers", "one-hot") if protocol.has_one_length else ("k-mers",):
-        call("encode", job, "--data-dir", folder, "--data", protocol.data, "--pipeline", kind, "-o", matrix)
-        with h5py.File(matrix) as file:
-            features[kind] = file["values"][:]
+def run_baseline(protocol: Protocol, job: str, folder: Path) -> dict[str, Any]:
+    features = {
+        kind: encoded(job, folder, "--data", protocol.data, "--pipeline", kind)[0]
+        for kind in (("k-mers", "one-hot") if protocol.has_one_length else ("k-mers",))
+    }
     if protocol.has_one_length:
         features["both"] = np.hstack(list(features.values()))
     start, winners, predicted = time.process_time(), [], np.full(len(protocol.labels), -1)
@@ -101,7 +100,7 @@ def baselines(folder: Path) -> Iterator[tuple[Protocol, dict[str, Any]]]:
         for protocol in grouped_protocols(store):
             kept = KEPT / f"{protocol.data}.json"
             if not kept.exists():
-                kept.write_text(json.dumps(run_baseline(protocol, job, folder)))
+                kept.write_text(json.dumps(run_baseline(protocol, job.read_text(), folder)))
             yield protocol, json.loads(kept.read_text())
 
 
@@ -156,7 +155,7 @@ def compare(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="bench/run presets", description=__doc__)
+    parser = argparse.ArgumentParser(prog="bench/run --presets", description=__doc__)
     parser.add_argument("--data-dir", type=Path, default=ROOT / "jobs", help="the folder that holds data/")
     warnings.simplefilter("ignore")
     daal4py.daalinit(1)

@@ -40,6 +40,7 @@ light = partial(lightgbm.LGBMClassifier, n_jobs=1, verbose=-1)
 
 
 def peers_of(method: str, x: Array) -> dict[str, MakeEstimator]:
+    """scikit-learn's own forests are left out, since intelex's are faster on every set here."""
     if method == "gradient_boosting":
         peers: dict[str, MakeEstimator] = {
             "LightGBM": partial(light, max_depth=3, num_leaves=8),
@@ -51,12 +52,8 @@ def peers_of(method: str, x: Array) -> dict[str, MakeEstimator]:
             peers["scikit-learn"] = ensemble.GradientBoostingClassifier
         return peers
     if method == "extra_trees":
-        return {
-            "scikit-learn": ensemble.ExtraTreesClassifier,
-            "intelex": sklearnex.ensemble.ExtraTreesClassifier,
-        }
+        return {"intelex": sklearnex.ensemble.ExtraTreesClassifier}
     return {
-        "scikit-learn": ensemble.RandomForestClassifier,
         "intelex": sklearnex.ensemble.RandomForestClassifier,
         "LightGBM": partial(
             light,

@@ -1,13 +1,10 @@
 """The costly steps of the two recombination papers, each fitted once on all records or on one fold."""
 
-import subprocess
 import time
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-import h5py
 import numpy as np
-from harness import ROOT, SEQSWEEP, Array, Result, print_rows, run_job
+from harness import ROOT, Result, encoded, print_rows, run_job
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.svm import SVC
 
@@ -26,19 +23,11 @@ def pipeline(features: str, rest: str) -> str:
     return f'pipeline={{ name = "p", features = {features}, {rest} }}'
 
 
-def encoded(job: Path, folder: Path, *changes: str) -> tuple[Array, Array]:
-    with TemporaryDirectory() as scratch:
-        command = [str(SEQSWEEP), "encode", str(job), "--data-dir", str(folder), "-o", f"{scratch}/x.h5"]
-        subprocess.run([*command, *settings(*changes)[2:]], check=True)
-        with h5py.File(f"{scratch}/x.h5") as file:
-            return file["values"][:], file["label"].asstr()[:].astype(str)
-
-
 def rfe(folder: Path) -> None:
     job = ROOT / "jobs/yeast-svm-rfe-quick.toml"
     only = pipeline('["kmers", "tiers"]', 'select = "rfe", classifier = "majority", fit_on = "all"')
     run = run_job(job.read_text(), folder, *settings(only))
-    x, y = encoded(job, folder, only)
+    x, y = encoded(job.read_text(), folder, *settings(only)[2:])
     active, sizes, seconds = np.arange(x.shape[1]), [], []
     while len(active) > 0:
         start = time.perf_counter()
@@ -59,7 +48,7 @@ def boosting(folder: Path) -> None:
     job = ROOT / "jobs/yeast-irspot-dnn-quick.toml"
     only = pipeline('"H"', 'classifier = "majority", fit_on = "all"')
     run = run_job(job.read_text(), folder, *settings(only))
-    x, y = encoded(job, folder, only, "features.H.select=none")
+    x, y = encoded(job.read_text(), folder, *settings(only, "features.H.select=none")[2:])
     start = time.perf_counter()
     AdaBoostClassifier(n_estimators=5).fit(x, y)
     peer = Result(100 * (time.perf_counter() - start), None, "peer timed on 5 rounds of SAMME")
