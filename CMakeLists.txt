@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(seqsweep VERSION 0.2.0 LANGUAGES C CXX)
+project(seqsweep VERSION 0.3.0 LANGUAGES C CXX)
 
 option(SEQSWEEP_WARNINGS_AS_ERRORS "Fail the build on any compiler warning" OFF)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "numeric/products.hpp"
 
@@ -27,6 +28,15 @@ ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::s
   std::vector<double> squares(columns);
   std::vector<float> values(is_dense ? columns : 0);
   double total = 0;
+  // Single precision counts whole rows exactly.
+  if (matrix.storage() == Storage::bits &&
+      std::ranges::all_of(rows, [&](std::size_t row) { return weights[row] == 1; })) {
+    sums.resize(padded(columns));
+    add_rows(matrix, rows, weights.data(), sums.data());
+    sums.resize(columns);
+    squares = sums;
+    total = static_cast<double>(std::exchange(rows, {}).size());
+  }
   for (const std::size_t row : rows) {
     const double weight = weights[row];
     const auto add = [&](std::size_t column, double value) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "numeric/pairwise.hpp"
+#include "numeric/kernel_rows.hpp"
 #include "numeric/simd/neighbour_kernels.hpp"
 
 namespace seqsweep {
@@ -84,17 +84,15 @@ void search_narrow_bits(const FeatureData& references, const FeatureData& querie
 
 void search_any(const FeatureMatrix& references, const FeatureMatrix& queries, Measure measure,
                 NeighbourLists& lists) {
-  constexpr std::size_t kBatch = 48;
-  const PairwiseTable table(references, measure, queries.storage());
-  const Indices rows = all_indices(queries.rows());
-  Aligned<float> distances(std::min(kBatch, rows.size()) * lists.stride());
-  for (std::size_t first = 0; first < rows.size(); first += kBatch) {
-    const IndexSpan batch = IndexSpan(rows).subspan(first, std::min(kBatch, rows.size() - first));
-    table.measure(queries, batch, distances.data(), lists.stride());
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      lists.add(distances.data() + i * lists.stride(), neighbour_kernels().shortlist_floats);
-    }
-  }
+  // Folds this small are many, so that measuring every pair of their source once is less work.
+  const bool shares = queries.origin() != nullptr && 6 * queries.rows() < queries.origin()->source.rows();
+  const KernelFunction as_they_are{.kind = KernelFunction::Kind::linear};
+  Aligned<float> distances(lists.stride());
+  KernelRows(feature_operands(references, shares ? queries : queries.as_source(), measure), as_they_are)
+      .for_each_query([&](std::size_t /*query*/, const float* values) {
+        std::copy_n(values, references.rows(), distances.begin());
+        lists.add(distances.data(), neighbour_kernels().shortlist_floats);
+      });
 }
 
 }  // namespace

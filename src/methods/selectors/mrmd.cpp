@@ -1,5 +1,6 @@
 #include "methods/class_moments.hpp"
 #include "methods/selectors/ranking_selector.hpp"
+#include "numeric/kernel_operands.hpp"
 #include "numeric/pairwise.hpp"
 
 namespace seqsweep {
@@ -19,13 +20,11 @@ double relevance(const ClassMoments& moments, std::size_t column) {
 }
 
 std::vector<double> summed_distances(const FeatureMatrix& columns) {
-  constexpr std::size_t kBatch = 48;
   const PairwiseTable table(columns, Measure::squared_distance, columns.storage());
   const Indices all = all_indices(columns.rows());
   std::vector<double> sums(all.size());
-  std::vector<float> squares(kBatch * table.stride());
-  for (std::size_t first = 0; first < all.size(); first += kBatch) {
-    const IndexSpan batch = IndexSpan(all).subspan(first, std::min(kBatch, all.size() - first));
+  std::vector<float> squares(kQueryBatch * table.stride());
+  for_each_batch(all, [&](std::size_t first, IndexSpan batch) {
     table.measure(columns, batch, squares.data(), table.stride(), first);
     for (const std::size_t one : batch) {
       for (std::size_t other = one + 1; other < all.size(); ++other) {
@@ -34,7 +33,7 @@ std::vector<double> summed_distances(const FeatureMatrix& columns) {
         sums[other] += distance;
       }
     }
-  }
+  });
   return sums;
 }
 
