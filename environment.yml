@@ -22,7 +22,7 @@ dependencies:
   - nlohmann_json
   - xxhash
   - zlib
-  - libdeflate
+  - isa-l
   - icu
   - plotly
   # For scripts/test.

@@ -1,5 +1,6 @@
 """Each scaler, selector and classifier as a whole job, on a small set and a large one, beside its peers."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -8,15 +9,14 @@ from typing import Any
 
 import numpy as np
 import sklearnex.decomposition
-import sklearnex.linear_model
 import sklearnex.neighbors
 import sklearnex.svm
-from harness import Array, MakeEstimator, encoded, peer_result, print_rows, run_job
-from sklearn import ensemble, feature_selection, naive_bayes, preprocessing, svm
+from encoding import as_codes, read_classes, read_fasta, word_shares
+from harness import Array, MakeEstimator, Result, duration, print_rows, run_job
+from sklearn import ensemble, feature_selection, metrics, naive_bayes, preprocessing, svm
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import euclidean_distances
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -30,15 +30,17 @@ KEEP = 40
 class Case:
     keys: str
     peers: Callable[[Array], dict[str, MakeEstimator]]
-    is_quick: bool = True  # On the small set it is repeated, so that the job is not over at once.
-    is_quadratic: bool = False  # It gets a fifth of the large set.
+    is_quick: bool = True  # It gets more folds, so that the job is not over at once.
+    is_quadratic: bool = False  # It is fitted on a tenth of the large set.
 
 
 def plain(method: str, is_quick: bool = True, is_quadratic: bool = False, **peers: MakeEstimator) -> Case:
     return Case(f"classifier = {method}", lambda _: peers, is_quick, is_quadratic)
 
 
-def before_bayes(keys: str, is_quick: bool = True, is_quadratic: bool = False, **steps: MakeEstimator) -> Case:
+def before_bayes(
+    keys: str, is_quick: bool = True, is_quadratic: bool = False, **steps: MakeEstimator
+) -> Case:
     def chain(step: MakeEstimator) -> MakeEstimator:
         return lambda: make_pipeline(step(), naive_bayes.GaussianNB())
 
@@ -63,12 +65,23 @@ def binned_information(x: Array, y: Array) -> Array:
 
 def relevance_and_distance(x: Array, y: Array) -> Array:
     relevance = np.nan_to_num(np.abs(feature_selection.r_regression(x, y)))
-    distance = euclidean_distances(x.T).mean(1)
+    distance = metrics.euclidean_distances(x.T).mean(1)
     return np.asarray(relevance / relevance.max() + distance / distance.max())
 
 
+def fast_lda() -> Any:
+    """Faster than the default solver. On collinear columns it needs double precision."""
+    return make_pipeline(
+        preprocessing.FunctionTransformer(np.float64), LinearDiscriminantAnalysis(solver="lsqr")
+    )
+
+
 def members() -> list[tuple[str, Any]]:
-    return [("a", LogisticRegression()), ("b", naive_bayes.MultinomialNB()), ("c", LinearDiscriminantAnalysis())]
+    return [
+        ("a", LogisticRegression()),
+        ("b", naive_bayes.MultinomialNB()),
+        ("c", LinearDiscriminantAnalysis()),
+    ]
 
 
 MEMBERS = 'estimators = ["logistic", "naive_bayes", "lda"]'
@@ -90,69 +103,112 @@ CASES = {
         f'select = {{ method = "svm_rfe", keep = {KEEP}, step = 10 }}',
         is_quick=False,
         is_quadratic=True,
-        liblinear=partial(feature_selection.RFE, svm.LinearSVC(loss="hinge"), n_features_to_select=KEEP, step=10),
+        liblinear=partial(
+            feature_selection.RFE, svm.LinearSVC(loss="hinge"), n_features_to_select=KEEP, step=10
+        ),
     ),
-    "logistic": plain('"logistic"', sklearn=LogisticRegression, intelex=sklearnex.linear_model.LogisticRegression),
-    "lda": plain('"lda"', sklearn=partial(LinearDiscriminantAnalysis, solver="lsqr")),
+    "logistic": plain('"logistic"', sklearn=LogisticRegression),
+    "lda": plain('"lda"', sklearn=fast_lda),
     "naive_bayes": plain('"naive_bayes"', sklearn=naive_bayes.MultinomialNB),
-    "knn": plain('"knn"', sklearn=KNeighborsClassifier, intelex=sklearnex.neighbors.KNeighborsClassifier),
-    "linear svm": plain('{ method = "svm", kernel = "linear" }', liblinear=partial(svm.LinearSVC, loss="hinge")),
-    "rbf svm": plain('"svm"', is_quadratic=True, intelex=sklearnex.svm.SVC),
+    "knn": plain(
+        '"knn"',
+        is_quadratic=True,
+        sklearn=KNeighborsClassifier,
+        intelex=sklearnex.neighbors.KNeighborsClassifier,
+    ),
+    "linear svm": plain(
+        '{ method = "svm", kernel = "linear" }', liblinear=partial(svm.LinearSVC, loss="hinge")
+    ),
+    "rbf svm": plain('"svm"', is_quick=False, is_quadratic=True, intelex=sklearnex.svm.SVC),
     "decision_tree": plain('"decision_tree"', is_quick=False, sklearn=DecisionTreeClassifier),
     "adaboost": plain('"adaboost"', is_quick=False, sklearn=ensemble.AdaBoostClassifier),
     **{
         method: Case(f'classifier = "{method}"', partial(peers_of, method), is_quick=False)
         for method in ("random_forest", "extra_trees", "gradient_boosting")
     },
-    "mlp": plain('{ method = "mlp", max_iter = 20 }', is_quick=False, sklearn=partial(MLPClassifier, max_iter=20)),
+    "mlp": plain(
+        '{ method = "mlp", max_iter = 20 }', is_quick=False, sklearn=partial(MLPClassifier, max_iter=20)
+    ),
     "voting": plain(
         f'{{ method = "voting", voting = "soft", {MEMBERS} }}',
         is_quick=False,
         sklearn=lambda: ensemble.VotingClassifier(members(), voting="soft"),
     ),
     "stacking": plain(
-        f'{{ method = "stacking", {MEMBERS} }}', is_quick=False, sklearn=lambda: ensemble.StackingClassifier(members())
+        f'{{ method = "stacking", {MEMBERS} }}',
+        is_quick=False,
+        sklearn=lambda: ensemble.StackingClassifier(members()),
     ),
 }
 
 
-def compare(name: str, data: str, features: str, evaluation: Callable[[Case], str], folder: Path, only: list[str]) -> None:
-    head = f'{data}\n[[pipeline]]\nname = "p"\nfeatures = {features}\n'
-    x, y = encoded(head + 'classifier = "majority"', folder)
-    for method, case in CASES.items():
-        if only and method not in only:
-            continue
-        job = f'evaluation = {{ group = "none", {evaluation(case)} }}\n{head}{case.keys}'
-        run = run_job(job, folder, "--threads", "1")
-        peers = {peer: peer_result(make, x, y, run.test_rows) for peer, make in case.peers(x).items()}
-        print_rows(f"{name}, {method}", run.result(), peers)
+Encode = Callable[[Path], tuple[Array, Array]]
 
 
-def small(folder: Path, *only: str) -> None:
-    """2000 records, and 340 real features."""
-    compare(
-        "CTCF",
-        'data = { file = "data/ctcf/CTCF.train.fasta", label = "header" }',
-        '{ method = "kmer", k = [1, 2, 3, 4] }',
-        lambda case: "folds = 10, repeats = 5" if case.is_quick else "folds = 5",
-        folder,
-        list(only),
-    )
+def script(make: MakeEstimator, read: Encode, folder: Path, test_rows: list[Array]) -> Result:
+    """The same job in Python, from the file to three metrics. Starting Python and importing are not counted."""
+    start, fitting, accuracies = time.perf_counter(), 0.0, []
+    x, y = read(folder)
+    for test in test_rows:
+        is_kept = np.ones(len(y), bool)
+        is_kept[test] = False
+        x_training, x_test = x[is_kept], x[test]
+        fit_start = time.perf_counter()
+        model = make().fit(x_training, y[is_kept])
+        has_margins = hasattr(model, "decision_function")
+        scores = model.decision_function(x_test) if has_margins else model.predict_proba(x_test)[:, 1] - 0.5
+        fitting += time.perf_counter() - fit_start
+        accuracies.append(metrics.accuracy_score(y[test], scores > 0))
+        metrics.matthews_corrcoef(y[test], scores > 0)
+        metrics.roc_auc_score(y[test], scores)
+    return Result(time.perf_counter() - start, float(np.mean(accuracies)), f"{duration(fitting)} in fits")
 
 
-def large(folder: Path, *only: str) -> None:
-    """107,600 records, and 164 bits."""
-    compare(
-        "6mA",
-        'data.classes = { yes = "data/6ma/train_pos.txt", no = "data/6ma/train_neg.txt" }',
-        '"one_hot"',
-        lambda case: (
-            'scheme = "holdout", test_fraction = 0.8'
-            if case.is_quadratic
-            else "folds = 5"
-            if case.is_quick and "knn" not in case.keys
-            else 'scheme = "holdout"'
-        ),
-        folder,
-        list(only),
-    )
+@dataclass
+class Subject:
+    name: str
+    data: str
+    features: str
+    read: Encode
+    evaluation: Callable[[Case], str]
+
+    def compare(self, folder: Path, cases: dict[str, Case] = CASES) -> None:
+        for method, case in cases.items():
+            job = f'{self.data}\nevaluation = {{ group = "none", {self.evaluation(case)} }}\n'
+            job += f'[[pipeline]]\nname = "p"\nfeatures = {self.features}\n{case.keys}'
+            run = run_job(job, folder, "--threads", "1")
+            peers = case.peers(self.read(folder)[0])
+            results = {name: script(make, self.read, folder, run.test_rows) for name, make in peers.items()}
+            print_rows(f"{self.name}, {method}", run.result(), results)
+
+
+def read_ctcf(folder: Path) -> tuple[Array, Array]:
+    labels, sequences = read_fasta(folder / "data/ctcf/CTCF.train.fasta")
+    return word_shares(as_codes(sequences), 1, 2, 3, 4), np.array(labels, int)
+
+
+def read_6ma(folder: Path) -> tuple[Array, Array]:
+    sequences, y = read_classes(*(folder / f"data/6ma/train_{part}.txt" for part in ("pos", "neg")))
+    return np.eye(4, dtype=np.float32)[as_codes(sequences)].reshape(len(y), -1), 1 - y
+
+
+def large_evaluation(case: Case) -> str:
+    if case.is_quadratic:
+        return 'scheme = "holdout", test_fraction = 0.9'
+    return "folds = 5" if case.is_quick else 'scheme = "holdout"'
+
+
+SMALL = Subject(
+    "CTCF",
+    'data = { file = "data/ctcf/CTCF.train.fasta", label = "header" }',
+    '{ method = "kmer", k = [1, 2, 3, 4] }',
+    read_ctcf,
+    lambda case: "folds = 10, repeats = 5" if case.is_quick else "folds = 5",
+)
+LARGE = Subject(
+    "6mA",
+    'data.classes = { yes = "data/6ma/train_pos.txt", no = "data/6ma/train_neg.txt" }',
+    '"one_hot"',
+    read_6ma,
+    large_evaluation,
+)

@@ -3,9 +3,12 @@
 import csv
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from harness import Array
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 STATLOG = {"A": [1, 0, 0], "C": [0, 1, 0], "G": [0, 0, 1], "T": [0, 0, 0]}
 TWO_BIT = {"A": [0, 0], "T": [0, 1], "C": [1, 0], "G": [1, 1]}
@@ -29,7 +32,8 @@ def read_core_promoters(folder: Path) -> tuple[list[str], Array]:
 
 def read_classes(*paths: Path) -> tuple[list[str], Array]:
     classes = [
-        read_fasta(path)[1] if path.read_text().startswith(">") else path.read_text().upper().split() for path in paths
+        read_fasta(path)[1] if path.read_text().startswith(">") else path.read_text().upper().split()
+        for path in paths
     ]
     labels = np.repeat(np.arange(len(classes)), [len(members) for members in classes])
     return [sequence for members in classes for sequence in members], labels
@@ -52,6 +56,17 @@ def words_at(codes: Array, offsets: Sequence[int], window: int = 0) -> Array:
     """For each window, the word that its bases at these offsets spell."""
     count = codes.shape[1] - (window or len(offsets)) + 1
     return np.asarray(sum(codes[:, at : at + count] * 4**place for place, at in enumerate(reversed(offsets))))
+
+
+def word_shares(codes: Array, *lengths: int) -> Array:
+    """As kmer_frequencies(), but for all rows at once."""
+    blocks = []
+    for k in lengths:
+        cells = words_at(codes, range(k)) + 4**k * np.arange(len(codes))[:, None]
+        blocks.append(
+            np.bincount(cells.ravel(), minlength=4**k * len(codes)).reshape(len(codes), -1) / cells.shape[1]
+        )
+    return np.hstack(blocks, dtype=np.float32)
 
 
 def positional(sequences: list[str], code: dict[str, list[int]]) -> Array:

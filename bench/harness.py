@@ -12,12 +12,11 @@ from typing import Any
 
 import h5py
 import numpy as np
-from numpy.typing import NDArray
+from encoding import Array as Array
 
 ROOT = Path(__file__).resolve().parent.parent
 SEQSWEEP = ROOT / "build" / "seqsweep"
 
-Array = NDArray[Any]
 MakeEstimator = Callable[[], Any]
 
 
@@ -45,6 +44,14 @@ class Run:
             accuracy,
             f"{duration(sum(self.task_seconds.values()))} in tasks, {self.peak_megabytes:.0f} MB",
         )
+
+
+def timed(*command: str | Path) -> Result:
+    start = time.perf_counter()
+    finished = subprocess.run(
+        ["time", "-f", "%M", *command], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+    return Result(time.perf_counter() - start, None, f"{int(finished.stderr.split()[-1]) / 1024:.0f} MB")
 
 
 def export(store: Path, table: str) -> list[dict[str, str]]:
@@ -130,12 +137,21 @@ def shown(result: Result) -> str:
     return "" if result.accuracy is None else f"{result.accuracy:.4f}"
 
 
+# Of each row, against its fastest peer.
+RATIOS: dict[str, float] = {}
+
+
 def print_header() -> None:
     print("| Work | seqsweep | Accuracy | Peer | Peer's time | Accuracy | Ratio | Notes |")
     print("|---|--:|--:|---|--:|--:|--:|---|", flush=True)
 
 
-def print_rows(work: str, ours: Result, peers: dict[str, Result]) -> None:
+def print_rows(work: str, ours: Result, peers: dict[str, Result], is_race: bool = True) -> None:
+    """Without `is_race` the peer is a yardstick, and the row has no part in the mean."""
+    if not peers:
+        print(f"| {work} | {duration(ours.seconds)} | {shown(ours)} | | | | | {ours.note} |", flush=True)
+    elif is_race:
+        RATIOS[work] = min(peer.seconds for peer in peers.values()) / ours.seconds
     for name, peer in peers.items():
         notes = "; ".join(note for note in (ours.note, peer.note) if note)
         print(
@@ -143,3 +159,10 @@ def print_rows(work: str, ours: Result, peers: dict[str, Result]) -> None:
             f"| {shown(peer)} | {peer.seconds / ours.seconds:.3g} | {notes} |",
             flush=True,
         )
+
+
+def print_verdict() -> None:
+    if RATIOS:
+        mean = np.exp(np.mean(np.log(list(RATIOS.values()))))
+        short = [work for work, ratio in RATIOS.items() if ratio < 2]
+        print(f"\nGeometric mean of {len(RATIOS)} ratios: {mean:.1f}. Below 2: {'; '.join(short) or 'none'}.")

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import catalogue
+import commands
 import convolutions
 import daal4py
 import embeddings
@@ -20,15 +21,17 @@ import string_kernels
 import trees
 import wolves
 import yeast
-from harness import ROOT, print_header
+from harness import ROOT, print_header, print_verdict
 
 # Each benchmark, and the data that it needs besides the shipped set.
 BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "wolves": (wolves.fitness, ""),
     "cores": (scaling.cores, ""),
-    "small-methods": (catalogue.small, "ctcf"),
-    "large-methods": (catalogue.large, "6ma"),
+    "small-methods": (catalogue.SMALL.compare, "ctcf"),
+    "large-methods": (catalogue.LARGE.compare, "6ma"),
     "string-kernels": (string_kernels.table, "ctcf"),
+    "scheduler": (scaling.scheduler, "ctcf"),
+    "commands": (commands.table, "6ma"),
     "sp1": (sp1.table, "sp1"),
     "grid": (kernels.nested_grid, "promoters"),
     "jackknife": (kernels.jackknife, "yeast"),
@@ -44,7 +47,7 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "one-hot-cnn": (convolutions.one_hot, "core_promoters"),
     "reading": (own_data.reading, "genomes"),
     "scanning": (own_data.scanning, "genomes"),
-    "records": (scaling.records, "core_promoters"),
+    "records": (scaling.records, "6ma"),
 }
 
 
@@ -65,8 +68,9 @@ def main() -> None:
                 file=sys.stderr,
             )
             continue
-        os.sched_setaffinity(0, all_cores if name == "cores" else {min(all_cores)})
+        os.sched_setaffinity(0, all_cores if name in ("cores", "scheduler") else {min(all_cores)})
         benchmark(arguments.data_dir.resolve())
+    print_verdict()
 
 
 if __name__ == "__main__":

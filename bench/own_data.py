@@ -9,19 +9,11 @@ from pathlib import Path
 import numpy as np
 from embeddings import PROMOTERS, read_promoters
 from encoding import kmer_frequencies
-from harness import ROOT, SEQSWEEP, Result, print_rows
+from harness import ROOT, SEQSWEEP, Result, print_rows, timed
 from sklearn.linear_model import LogisticRegression
 
 WINDOW = 81
 SAMPLE = 5000
-
-
-def timed(*command: str | Path) -> Result:
-    start = time.perf_counter()
-    finished = subprocess.run(
-        ["time", "-f", "%M", *command], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    return Result(time.perf_counter() - start, None, f"{int(finished.stderr.split()[-1]) / 1024:.0f} MB")
 
 
 def read_genome(folder: Path) -> tuple[Path, str]:

@@ -15,7 +15,9 @@ from sklearn.svm import SVC
 def products(columns: Array, width: int) -> Array:
     """Of rows that count the columns which they list."""
     starts = np.arange(len(columns) + 1) * columns.shape[1]
-    counts = sparse.csr_matrix((np.ones(columns.size, np.float32), columns.ravel(), starts), (len(columns), width))
+    counts = sparse.csr_matrix(
+        (np.ones(columns.size, np.float32), columns.ravel(), starts), (len(columns), width)
+    )
     return np.asarray((counts @ counts.T).toarray())
 
 
@@ -29,7 +31,9 @@ def weighted_degree(codes: Array) -> Array:
 
 
 def gapped_kmer(codes: Array) -> Array:
-    return np.asarray(sum(products(words_at(codes, read, 10), 4**6) for read in itertools.combinations(range(10), 6)))
+    return np.asarray(
+        sum(products(words_at(codes, read, 10), 4**6) for read in itertools.combinations(range(10), 6))
+    )
 
 
 KERNELS: dict[str, Callable[[Array], Array]] = {

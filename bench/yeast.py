@@ -81,6 +81,7 @@ def network(folder: Path) -> None:
         f"Yeast, {iterations} iterations of the iRSpot network",
         run.result(with_accuracy=False),
         {"Best product rate": peer},
+        is_race=False,
     )
 
 

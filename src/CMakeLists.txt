@@ -1,9 +1,11 @@
 seqsweep_layer(base USES PkgConfig::xxhash)
 seqsweep_layer(numeric ABOVE base USES hwy::hwy Eigen3::Eigen PkgConfig::openblas)
+set_source_files_properties(numeric/simd/moment_kernels.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off
+                            SKIP_PRECOMPILE_HEADERS ON)
 seqsweep_layer(data ABOVE numeric USES ICU::uc ZLIB::ZLIB)
 seqsweep_layer(methods ABOVE data)
 seqsweep_layer(experiment ABOVE methods USES tomlplusplus::tomlplusplus)
-seqsweep_layer(store ABOVE experiment USES HDF5::HDF5 PkgConfig::deflate)
+seqsweep_layer(store ABOVE experiment USES HDF5::HDF5 PkgConfig::isal)
 seqsweep_layer(run ABOVE store USES Boost::mpi MPI::MPI_CXX)
 target_include_directories(seqsweep_run PRIVATE ${PROJECT_BINARY_DIR}/generated)
 seqsweep_layer(analysis ABOVE store USES nlohmann_json::nlohmann_json)

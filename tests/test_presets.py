@@ -59,7 +59,12 @@ def test_coupling_is_a_soft_minimum_of_libsvms_margins(work):
 
 def test_a_string_svm_works_past_the_size_of_a_kernel_matrix(work):
     write_records(work, planted(14_000, 1, place=3, length=lambda random: 14))
-    work.run(job('classifier = { method = "svm", kernel = "weighted_degree" }', 'scheme = "holdout", group = "none"'))
+    work.run(
+        job(
+            'classifier = { method = "svm", kernel = "weighted_degree" }',
+            'scheme = "holdout", group = "none"',
+        )
+    )
     assert work.means("accuracy")["p"] > 0.995
 
 
@@ -106,11 +111,15 @@ def test_many_rows_get_a_network(work):
     assert work.means("accuracy")["p"] > 0.995
 
 
-@pytest.mark.parametrize("more", ["", 'threshold = "tuned"\nbalance = "weights"\nstrand = "both"\nfeatures = "mmi"'])
+@pytest.mark.parametrize(
+    "more", ["", 'threshold = "tuned"\nbalance = "weights"\nstrand = "both"\nfeatures = "mmi"']
+)
 def test_a_preset_is_the_same_however_it_runs_and_never_sees_a_test_label(work, more):
     write_records(work, planted(80, 5))
     write_records(work, planted(30, 6), name="test.csv")
-    text = job(f'preset = "auto"\n{more}', 'scheme = "test_set"', 'file = "records.csv", test.file = "test.csv"')
+    text = job(
+        f'preset = "auto"\n{more}', 'scheme = "test_set"', 'file = "records.csv", test.file = "test.csv"'
+    )
     work.run(text, "--threads", "1")
     ((_, predicted, scores),) = work.folds().values()
 
@@ -152,7 +161,10 @@ def test_a_handful_of_short_records_will_do(work):
         ('preset = "fats"', "'fast'"),
         ('features = "kmer"', "needs the key 'classifier' or 'preset'"),
         ('classifier = { method = "svm", kernel = "spectrun" }', "'spectrum'"),
-        ('classifier = { method = "svm", kernel = { method = "gapped_kmer", l = 4 } }', "more than the window"),
+        (
+            'classifier = { method = "svm", kernel = { method = "gapped_kmer", l = 4 } }',
+            "more than the window",
+        ),
     ],
 )
 def test_mistakes_are_refused_before_any_work(work, keys, words):

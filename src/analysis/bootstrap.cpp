@@ -1,5 +1,6 @@
 #include "analysis/bootstrap.hpp"
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <map>
 
@@ -21,10 +22,17 @@ class Resampler {
   Resampler(const PooledRepeat& pooled, const Indices& groups, IndexSpan ranked_classes)
       : rankings_(pooled.prediction.scores.classes) {
     const Indices blocks = assign_blocks(take(groups, pooled.rows), groups.size());
-    std::map<std::array<std::uint32_t, 3>, std::uint32_t> counts;
-    for (std::size_t i = 0; i < blocks.size(); ++i)
-      ++counts[{pooled.labels[i], pooled.prediction.classes[i], blocks[i]}];
-    for (const auto& [key, count] : counts) outcomes_[{key[0], key[1]}].push_back({key[2], count});
+    const std::uint64_t classes = rankings_.size();
+    std::vector<std::uint64_t> keys(blocks.size());
+    for (std::size_t i = 0; i < keys.size(); ++i)
+      keys[i] = (pooled.labels[i] * classes + pooled.prediction.classes[i]) * kMostBlocks + blocks[i];
+    boost::sort::pdqsort_branchless(keys.begin(), keys.end());
+    for (std::size_t first = 0, end = 0; first < keys.size(); first = end) {
+      while (end < keys.size() && keys[end] == keys[first]) ++end;
+      const std::uint64_t outcome = keys[first] / kMostBlocks;
+      outcomes_[{outcome / classes, outcome % classes}].push_back(
+          {static_cast<std::uint32_t>(keys[first] % kMostBlocks), static_cast<std::uint32_t>(end - first)});
+    }
     for (const std::uint32_t label : ranked_classes) rankings_[label] = rank(pooled, blocks, label);
   }
 

@@ -37,7 +37,7 @@ Control::Control(std::string_view name, const Manifest::Data& data, const Indice
 Prediction Control::predict(IndexSpan test_rows) const {
   std::vector<Sums> kept = sums_;
   Indices tested = take(groups_, test_rows);
-  std::ranges::sort(tested);
+  if (!std::ranges::is_sorted(tested)) std::ranges::sort(tested);
   tested.erase(std::ranges::unique(tested).begin(), tested.end());
   for (std::uint32_t row : tested) {
     if (row >= data_.training_count) break;

@@ -1,5 +1,6 @@
 #include "base/memory.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -72,6 +73,12 @@ double peak_memory() {
   double kibibytes = 0;
   status >> kibibytes;
   return 1024 * kibibytes;
+}
+
+void keep_freed_memory() {
+  constexpr int kLargestBlock = 32 << 20;  // The most that glibc allows.
+  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
+  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
 }
 
 void prefer_huge_pages(void* start, std::size_t bytes) {

@@ -15,6 +15,10 @@ double memory_share(std::size_t processes);
 /// The most that this process has held so far.
 double peak_memory();
 
+/// Makes the allocator keep freed blocks of a few megabytes. Each fit frees and takes some, and would
+/// otherwise spend half its time on page faults.
+void keep_freed_memory();
+
 /// For a large block that is about to be filled. Otherwise page faults take longer than the filling.
 void prefer_huge_pages(void* start, std::size_t bytes);
 

@@ -2,6 +2,7 @@
 #include <csignal>
 
 #include "analysis/summary.hpp"
+#include "base/memory.hpp"
 #include "base/text.hpp"
 #include "cli/failures.hpp"
 #include "cli/job_arguments.hpp"
@@ -85,6 +86,7 @@ class Runner {
   }
 
   ThreadTransport& start_threads() {
+    keep_freed_memory();
     stop_on(SIGINT);
     stop_on(SIGTERM);
     const std::size_t count = thread_count(world_.get(), arguments_.threads);

@@ -44,7 +44,7 @@ std::vector<Indices> deal_rows(IndexSpan labels, IndexSpan groups, std::span<con
   }
   // Large groups go first, so that small ones can even out what they leave.
   Random(seed).shuffle(runs);
-  std::ranges::stable_sort(runs, std::greater(), &IndexSpan::size);
+  if (runs.size() < labels.size()) std::ranges::stable_sort(runs, std::greater(), &IndexSpan::size);
 
   const std::size_t classes = std::ranges::max(labels) + 1;
   std::vector<double> class_sizes(classes);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 
 #include "seqsweep/error.hpp"
@@ -62,14 +63,19 @@ Figures class_figures(const ClassTally& tally, double rows) {
 
 /// Calls `visit(score, hits, predicted)` after each run of equal scores, from the highest down.
 void sweep_scores(IndexSpan labels, std::uint32_t label, auto score_of, auto visit) {
-  std::vector<std::pair<double, bool>> ranked(labels.size());
+  struct Ranked {
+    double score;
+    bool is_hit;
+  };
+  std::vector<Ranked> ranked(labels.size());
   for (std::size_t row = 0; row < labels.size(); ++row) ranked[row] = {score_of(row), labels[row] == label};
-  std::ranges::sort(ranked, std::greater(), &std::pair<double, bool>::first);
+  boost::sort::pdqsort_branchless(ranked.begin(), ranked.end(),
+                                  [](const auto& a, const auto& b) { return a.score > b.score; });
   double hits = 0;
   for (std::size_t i = 0; i < ranked.size(); ++i) {
-    hits += ranked[i].second ? 1 : 0;
-    if (i + 1 == ranked.size() || ranked[i + 1].first != ranked[i].first)
-      visit(ranked[i].first, hits, static_cast<double>(i + 1));
+    hits += ranked[i].is_hit ? 1 : 0;
+    if (i + 1 == ranked.size() || ranked[i + 1].score != ranked[i].score)
+      visit(ranked[i].score, hits, static_cast<double>(i + 1));
   }
 }
 
@@ -121,6 +127,7 @@ MetricParts parts_of_metric(std::size_t metric) {
 
 std::vector<CurvePoint> ranking_curve(IndexSpan labels, const Scores& scores, std::uint32_t label) {
   std::vector<CurvePoint> points;
+  points.reserve(labels.size());
   sweep_scores(
       labels, label, [&](std::size_t row) { return scores[row][label]; },
       [&](double /*score*/, double hits, double predicted) { points.push_back({hits, predicted - hits}); });

@@ -23,6 +23,16 @@ Aligned<std::uint64_t> bit_columns(const FeatureData& matrix, IndexSpan rows) {
   return tiles;
 }
 
+FeatureData transpose_bits(const FeatureData& matrix) {
+  const Aligned<std::uint64_t> tiles = bit_columns(matrix, all_indices(matrix.rows));
+  FeatureData turned(Storage::bits, matrix.columns, matrix.rows);
+  for (std::size_t block = 0; block < turned.stride; ++block) {
+    for (std::size_t column = 0; column < matrix.columns; ++column)
+      turned.bits[column * turned.stride + block] = tiles[block * matrix.stride * 64 + column];
+  }
+  return turned;
+}
+
 FeatureData take_bit_columns(const FeatureData& matrix, IndexSpan columns) {
   FeatureData taken(Storage::bits, matrix.rows, columns.size());
   const std::size_t stride = taken.stride;

@@ -10,4 +10,6 @@ Aligned<std::uint64_t> bit_columns(const FeatureData& matrix, IndexSpan rows);
 
 FeatureData take_bit_columns(const FeatureData& matrix, IndexSpan columns);
 
+FeatureData transpose_bits(const FeatureData& matrix);
+
 }  // namespace seqsweep

@@ -10,10 +10,14 @@
 
 // OpenBLAS has all of LAPACK, but its header declares only a part.
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" void dsyevd_(const char* job, const char* triangle, const blasint* order, double* matrix,
-                        const blasint* stride, double* values, double* work, const blasint* work_size,
-                        blasint* integer_work, const blasint* integer_work_size, blasint* status,
-                        std::size_t job_length, std::size_t triangle_length);
+extern "C" void dsyevr_(const char* job, const char* range, const char* triangle, const blasint* order,
+                        double* matrix, const blasint* stride, const double* lowest_value,
+                        const double* highest_value, const blasint* first, const blasint* last,
+                        const double* tolerance, blasint* found, double* values, double* vectors,
+                        const blasint* vector_stride, blasint* supports, double* work,
+                        const blasint* work_size, blasint* integer_work, const blasint* integer_work_size,
+                        blasint* status, std::size_t job_length, std::size_t range_length,
+                        std::size_t triangle_length);
 
 namespace seqsweep {
 namespace {
@@ -56,21 +60,31 @@ void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns
               size(a.stride), b.values, size(b.stride), kept, product, size(stride));
 }
 
-std::vector<double> decompose_symmetric(double* matrix, std::size_t order) {
+std::vector<double> decompose_symmetric(double* matrix, std::size_t order, std::size_t most) {
+  if (order == 0) return {};
   use_one_blas_thread();
+  // For over a quarter of them, LAPACK's way of finding all is the faster.
+  const std::size_t count = 4 * most > order ? order : most;
   std::vector<double> values(order);
+  std::vector<double> vectors(order * count);
   // LAPACK's stated minimum, and room for its blocked reduction.
-  std::vector<double> work(1 + 70 * order + 2 * order * order);
-  std::vector<blasint> integer_work(3 + 5 * order);
+  std::vector<double> work(100 * order);
+  std::vector<blasint> integer_work(10 * order);
+  std::vector<blasint> supports(2 * order);
   const blasint n = size(order);
+  const blasint first = size(order - count + 1);
   const blasint work_size = size(work.size());
   const blasint integer_work_size = size(integer_work.size());
+  const double by_default = 0;
+  blasint found = 0;
   blasint status = 0;
-  if (order > 0)
-    dsyevd_("V", "L", &n, matrix, &n, values.data(), work.data(), &work_size, integer_work.data(),
-            &integer_work_size, &status, 1, 1);
+  dsyevr_("V", "I", "L", &n, matrix, &n, &by_default, &by_default, &first, &n, &by_default, &found,
+          values.data(), vectors.data(), &n, supports.data(), work.data(), &work_size, integer_work.data(),
+          &integer_work_size, &status, 1, 1, 1);
   if (status != 0) throw std::runtime_error("an eigendecomposition did not converge");
-  return values;
+  const std::size_t kept = std::min(most, count);
+  std::ranges::copy(std::span(vectors).last(kept * order), matrix);
+  return {&values[count - kept], values.data() + count};
 }
 
 // Tasks are the unit of parallel work, and a threaded BLAS would round differently for each thread count.

@@ -23,9 +23,9 @@ struct Operand {
 void multiply_blocks(Operand a, Operand b, std::size_t rows, std::size_t columns, std::size_t depth,
                      float kept, float* product, std::size_t stride);
 
-/// Replaces a symmetric, column-major matrix, given by its lower triangle, with its eigenvectors as
-/// columns. Returns the eigenvalues, ascending.
-std::vector<double> decompose_symmetric(double* matrix, std::size_t order);
+/// Returns the `most` largest eigenvalues of a symmetric, column-major matrix, ascending, and puts their
+/// eigenvectors in its first columns. It reads the lower triangle.
+std::vector<double> decompose_symmetric(double* matrix, std::size_t order, std::size_t most);
 
 /// Makes BLAS single-threaded. The functions here call it; so must code that reaches BLAS through Eigen.
 void use_one_blas_thread();

@@ -1,7 +1,7 @@
 #include "numeric/dense_algebra.hpp"
 
 #define EIGEN_USE_BLAS
-#include <Eigen/Core>
+#include <Eigen/Cholesky>
 #include <algorithm>
 
 #include "numeric/blas.hpp"
@@ -18,41 +18,36 @@ Eigen::Map<const Matrix> transposed(const DenseMatrix& matrix) {
 }
 
 /// The lower triangle of Z'Z or ZZ', whichever is smaller. They have the same eigenvalues, but for zeros.
-Matrix smaller_gram(const DenseMatrix& z) {
+Matrix smaller_gram(const Deviations& z) {
   use_one_blas_thread();
-  const auto order = static_cast<Eigen::Index>(std::min(z.rows, z.columns));
+  if (!z.is_wide) return transposed(z.values);
+  const auto order = static_cast<Eigen::Index>(z.values.rows);
   Matrix gram = Matrix::Zero(order, order);
-  if (z.columns <= z.rows) {
-    gram.selfadjointView<Eigen::Lower>().rankUpdate(transposed(z));
-  } else {
-    gram.selfadjointView<Eigen::Lower>().rankUpdate(transposed(z).transpose());
-  }
+  gram.selfadjointView<Eigen::Lower>().rankUpdate(transposed(z.values).transpose());
   return gram;
 }
 
 }  // namespace
 
-double squared_gram_norm(const DenseMatrix& z) {
+double squared_gram_norm(const Deviations& z) {
   const Matrix gram = smaller_gram(z);
   return 2 * gram.squaredNorm() - gram.diagonal().squaredNorm();
 }
 
-DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const DenseMatrix& right_sides) {
-  Matrix vectors = smaller_gram(z);
-  const std::vector<double> values = decompose_symmetric(vectors.data(), vectors.rows());
-  const bool is_wide = z.columns > z.rows;
-  Matrix sides = transposed(right_sides);
-  if (is_wide) sides = transposed(z).transpose() * sides;
-  Matrix parts = vectors.transpose() * sides;
-  for (Eigen::Index i = 0; i < parts.rows(); ++i) {
-    const double value = values[i];
-    double factor = 1 / (value + ridge);
-    if (ridge == 0) factor = value > cutoff ? std::pow(value, is_wide ? -2 : -1) : 0;
-    parts.row(i) *= factor;
-  }
-  Matrix solutions = vectors * parts;
-  if (is_wide) solutions = transposed(z) * solutions;
-  if (is_wide && ridge > 0)
+DenseMatrix solve_gram(const Deviations& z, double ridge, double cutoff, const DenseMatrix& right_sides) {
+  Matrix gram = smaller_gram(z);
+  gram.diagonal().array() += ridge > 0 ? ridge : cutoff;
+  const Eigen::LLT<Eigen::Ref<Matrix>> factor(gram);
+  Matrix solutions = transposed(right_sides);
+  if (z.is_wide) solutions = transposed(z.values).transpose() * solutions;
+  // Each of these passes the directions well above the cutoff, and damps those below it. That costs a tenth
+  // of finding the directions.
+  for (int pass = 0; ridge == 0 && pass < (z.is_wide ? 4 : 3); ++pass)
+    solutions -= cutoff * factor.solve(solutions);
+  solutions = factor.solve(solutions);
+  if (z.is_wide && ridge == 0) solutions = factor.solve(solutions);
+  if (z.is_wide) solutions = transposed(z.values) * solutions;
+  if (z.is_wide && ridge > 0)
     solutions = (transposed(right_sides) - solutions) / ridge;  // Woodbury's identity.
 
   DenseMatrix result(right_sides.rows, right_sides.columns);
@@ -60,15 +55,16 @@ DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const 
   return result;
 }
 
-PrincipalAxes principal_axes(const DenseMatrix& z) {
+PrincipalAxes principal_axes(const Deviations& z, std::size_t most) {
   Matrix vectors = smaller_gram(z);
-  std::vector<double> values = decompose_symmetric(vectors.data(), vectors.rows());
+  std::vector<double> values = decompose_symmetric(vectors.data(), vectors.rows(), most);
+  vectors.conservativeResize(Eigen::NoChange, std::ssize(values));
   const double least = values.empty() ? 0 : 1e-12 * values.back();
   std::erase_if(values, [&](double value) { return value <= least; });
   std::ranges::reverse(values);
   Matrix axes = vectors.rightCols(static_cast<Eigen::Index>(values.size())).rowwise().reverse();
-  if (z.columns > z.rows) axes = transposed(z) * axes;
-  DenseMatrix directions(values.size(), z.columns);
+  if (z.is_wide) axes = transposed(z.values) * axes;
+  DenseMatrix directions(values.size(), z.values.columns);
   for (Eigen::Index i = 0; i < axes.cols(); ++i) {
     auto axis = axes.col(i);
     axis /= axis.maxCoeff() >= -axis.minCoeff() ? axis.norm() : -axis.norm();

@@ -17,20 +17,26 @@ struct DenseMatrix {
   const double* operator[](std::size_t row) const { return values.data() + row * columns; }
 };
 
+/// A matrix Z where it has more columns than rows, and otherwise only the upper triangle of Z'Z.
+struct Deviations {
+  DenseMatrix values;
+  bool is_wide;
+};
+
 /// The sum of the squared entries of Z'Z.
-double squared_gram_norm(const DenseMatrix& z);
+double squared_gram_norm(const Deviations& z);
 
 /// Solves (Z'Z + ridge I) x = b for each row b of `right_sides`, working in the smaller of Z's two
-/// dimensions. Without a ridge, directions whose eigenvalue is below `cutoff` are left out, as by a
+/// dimensions. Without a ridge, directions whose eigenvalue is well below `cutoff` are left out, as by a
 /// pseudo-inverse.
-DenseMatrix solve_gram(const DenseMatrix& z, double ridge, double cutoff, const DenseMatrix& right_sides);
+DenseMatrix solve_gram(const Deviations& z, double ridge, double cutoff, const DenseMatrix& right_sides);
 
 struct PrincipalAxes {
   std::vector<double> variances;  ///< Descending sums of squares.
   DenseMatrix directions;         ///< A unit row for each, with its largest part positive.
 };
 
-/// Of centred rows. Axes along which there is only rounding are left out.
-PrincipalAxes principal_axes(const DenseMatrix& z);
+/// Of centred rows. There are `most` at most, and none along which there is only rounding.
+PrincipalAxes principal_axes(const Deviations& z, std::size_t most);
 
 }  // namespace seqsweep

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
 
+#include "numeric/bit_columns.hpp"
 #include "numeric/products.hpp"
+#include "numeric/simd/moment_kernels.hpp"
 
 namespace seqsweep {
 namespace {
@@ -20,38 +21,30 @@ double settled_variance(double mean, double mean_square) {
 
 ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::span<const float> weights) {
   const std::size_t columns = matrix.columns();
-  const bool is_dense = matrix.storage() == Storage::counts || matrix.storage() == Storage::reals;
-  // Dense values are measured from the first row, so that a large mean does not cancel the variance.
-  std::vector<float> origin(columns);
-  if (is_dense && !rows.empty()) matrix.copy_row(rows.front(), origin.data());
-  std::vector<double> sums(columns);
-  std::vector<double> squares(columns);
-  std::vector<float> values(is_dense ? columns : 0);
-  double total = 0;
-  // Single precision counts whole rows exactly.
-  if (matrix.storage() == Storage::bits &&
-      std::ranges::all_of(rows, [&](std::size_t row) { return weights[row] == 1; })) {
-    sums.resize(padded(columns));
+  std::vector<double> origin(padded(columns));
+  std::vector<double> sums(origin.size());
+  std::vector<double> squares(origin.size());
+  if (matrix.storage() == Storage::counts || matrix.storage() == Storage::reals) {
+    // Values are measured from the first row, so that a large mean does not cancel the variance.
+    if (!rows.empty())
+      matrix.for_each_nonzero(rows.front(), [&](std::size_t column, float value) { origin[column] = value; });
+    moment_kernels().add_moments(matrix.data(), rows, weights.data(), origin.data(), sums.data(),
+                                 squares.data());
+  } else if (matrix.storage() == Storage::bits && has_unit_weights(rows, weights)) {
     add_rows(matrix, rows, weights.data(), sums.data());
-    sums.resize(columns);
     squares = sums;
-    total = static_cast<double>(std::exchange(rows, {}).size());
-  }
-  for (const std::size_t row : rows) {
-    const double weight = weights[row];
-    const auto add = [&](std::size_t column, double value) {
-      sums[column] += weight * value;
-      squares[column] += weight * value * value;
-    };
-    total += weight;
-    if (is_dense) {
-      matrix.copy_row(row, values.data());
-      for (std::size_t column = 0; column < columns; ++column)
-        add(column, double{values[column]} - origin[column]);
-    } else {
-      matrix.for_each_nonzero(row, add);
+  } else {
+    for (const std::size_t row : rows) {
+      matrix.for_each_nonzero(row, [&, weight = double{weights[row]}](std::size_t column, double value) {
+        sums[column] += weight * value;
+        squares[column] += weight * value * value;
+      });
     }
   }
+  double total = 0;
+  for (const std::size_t row : rows) total += weights[row];
+  sums.resize(columns);
+  squares.resize(columns);
   for (std::size_t column = 0; column < columns; ++column) {
     const double mean = sums[column] / total;
     squares[column] = settled_variance(mean, squares[column] / total);
@@ -119,10 +112,14 @@ FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& s
 }
 
 bool has_negative(const FeatureMatrix& matrix) {
-  return std::ranges::any_of(matrix.data().reals, [](float value) { return value < 0; });
+  // Without an early exit the loop vectorizes.
+  int found = 0;
+  for (const float value : matrix.data().reals) found |= value < 0 ? 1 : 0;
+  return found != 0;
 }
 
 FeatureMatrix transposed(const FeatureMatrix& matrix) {
+  if (matrix.storage() == Storage::bits) return FeatureMatrix(transpose_bits(matrix.data()));
   const bool is_sparse = matrix.storage() == Storage::sparse;
   FeatureData turned(is_sparse ? Storage::sparse : Storage::reals, matrix.columns(), matrix.rows());
   if (!is_sparse) {

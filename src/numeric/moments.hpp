@@ -24,7 +24,7 @@ FeatureMatrix centred_if_far(const FeatureMatrix& matrix, std::vector<double>& s
 
 bool has_negative(const FeatureMatrix& matrix);
 
-/// Rows for columns. Sparse features stay so, and the others become reals.
+/// Rows for columns. Counts become reals.
 FeatureMatrix transposed(const FeatureMatrix& matrix);
 
 }  // namespace seqsweep

@@ -1,6 +1,7 @@
 #include "numeric/products.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "numeric/bit_columns.hpp"
@@ -90,19 +91,23 @@ void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns)
     return bit_kernels().spread_columns(bit_columns(data, rows).data(), 64 * data.stride, data.columns,
                                         stride, columns);
   }
-  std::fill_n(columns, data.columns * stride, 0.0F);
-  const auto copy_dense = [&](const auto* values) {
-    // Sixteen rows at a time fill whole cache lines.
+  if (data.storage != Storage::sparse) {
+    // Sixteen rows at a time fill whole cache lines. The first copy stays zero, for the padding.
+    Aligned<float> copies((data.storage == Storage::reals ? 1 : 17) * data.stride);
     for (std::size_t first = 0; first < rows.size(); first += 16) {
-      const IndexSpan tile = rows.subspan(first, std::min<std::size_t>(16, rows.size() - first));
-      for (std::size_t column = 0; column < data.columns; ++column) {
-        float* target = columns + column * stride + first;
-        for (const std::size_t row : tile) *target++ = values[row * data.stride + column];
+      std::array<const float*, 16> tile;
+      tile.fill(copies.data());
+      for (std::size_t i = 0; i < std::min(tile.size(), rows.size() - first); ++i) {
+        if (data.storage == Storage::counts)
+          matrix.copy_row(rows[first + i], copies.data() + (i + 1) * data.stride);
+        tile[i] = data.storage == Storage::counts ? copies.data() + (i + 1) * data.stride
+                                                  : data.reals.data() + rows[first + i] * data.stride;
       }
+      dense_kernels().transpose_rows(tile.data(), data.columns, columns + first, stride);
     }
-  };
-  if (data.storage == Storage::counts) return copy_dense(data.counts.data());
-  if (data.storage == Storage::reals) return copy_dense(data.reals.data());
+    return;
+  }
+  std::fill_n(columns, data.columns * stride, 0.0F);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     matrix.for_each_nonzero(rows[i],
                             [&](std::size_t column, float value) { columns[column * stride + i] = value; });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -33,6 +34,11 @@ double dot(std::span<const double> a, std::span<const double> b);
 
 /// Writes some rows as floats, column after column, each padded with zeros.
 void copy_by_column(const FeatureMatrix& matrix, IndexSpan rows, float* columns);
+
+/// Sums of bits are then counts, and exact in single precision.
+inline bool has_unit_weights(IndexSpan rows, std::span<const float> weights) {
+  return std::ranges::all_of(rows, [&](std::size_t row) { return weights[row] == 1; });
+}
 
 /// Summed in double precision.
 double total_of(std::span<const float> values);

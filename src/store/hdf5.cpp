@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <hdf5.h>
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 
 #include <algorithm>
 #include <array>
@@ -88,22 +88,39 @@ Handle create_array(hid_t group, const std::string& name, hid_t type, std::size_
   return own(H5Dcreate2(group, name.c_str(), type, *space, H5P_DEFAULT, *layout, H5P_DEFAULT));
 }
 
-/// Writes HDF5's standard gzip chunks, but packs them with libdeflate, which is several times faster than
+/// Returns the size of the zlib stream.
+std::size_t deflate_chunk(std::vector<char>& chunk, std::vector<std::uint8_t>& packed) {
+  thread_local std::vector<std::uint8_t> work(ISAL_DEF_LVL1_DEFAULT);
+  // At worst the stream holds the bytes as they are, with five more in each 64 kB and its own frame.
+  packed.resize(chunk.size() + chunk.size() / 1000 + 1000);
+  isal_zstream stream;
+  isal_deflate_stateless_init(&stream);
+  stream.level = 1;
+  stream.level_buf = work.data();
+  stream.level_buf_size = work.size();
+  stream.gzip_flag = IGZIP_ZLIB;
+  stream.end_of_stream = 1;
+  stream.next_in = reinterpret_cast<std::uint8_t*>(chunk.data());
+  stream.avail_in = chunk.size();
+  stream.next_out = packed.data();
+  stream.avail_out = packed.size();
+  if (isal_deflate_stateless(&stream) != COMP_OK) throw std::runtime_error("a chunk could not be compressed");
+  return stream.total_out;
+}
+
+/// Writes HDF5's standard gzip chunks, but packs them with ISA-L, which is many times faster than
 /// the zlib inside HDF5. The stream's own checksum guards each chunk. `source` counts rows from `start`.
 void fill_array(hid_t array, std::size_t start, const RowSource& source) {
   const Extent extent = extent_of(array);
   if (extent[0] == start) return;
   Extent chunk_shape{};
   check(H5Pget_chunk(*own(H5Dget_create_plist(array)), 2, chunk_shape.data()));
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
   std::vector<char> chunk(chunk_shape[0] * extent[1] * H5Tget_size(*own(H5Dget_type(array))));
-  std::vector<char> packed(libdeflate_zlib_compress_bound(compressor.get(), chunk.size()));
+  std::vector<std::uint8_t> packed;
   for (Extent corner{start, 0}; corner[0] < extent[0]; corner[0] += chunk_shape[0]) {
     std::ranges::fill(chunk, 0);
     source(corner[0] - start, std::min(chunk_shape[0], extent[0] - corner[0]), chunk.data());
-    const std::size_t size =
-        libdeflate_zlib_compress(compressor.get(), chunk.data(), chunk.size(), packed.data(), packed.size());
+    const std::size_t size = deflate_chunk(chunk, packed);
     check(H5Dwrite_chunk(array, H5P_DEFAULT, 0, corner.data(), size, packed.data()));
   }
 }

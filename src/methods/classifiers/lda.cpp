@@ -5,23 +5,12 @@
 #include "methods/class_moments.hpp"
 #include "methods/softmax_model.hpp"
 #include "methods/used_columns_model.hpp"
-#include "numeric/dense_algebra.hpp"
+#include "numeric/products.hpp"
+#include "numeric/scatter.hpp"
 #include "seqsweep/classifier.hpp"
 
 namespace seqsweep {
 namespace {
-
-/// Writes a class's rows as deviations from its mean, each times `row_scale(row)` and its column's scale.
-void write_deviations(const TrainingView& view, IndexSpan rows, const ColumnMoments& moments,
-                      const std::vector<double>& column_scales, auto row_scale, double* target) {
-  std::vector<float> values(column_scales.size());
-  for (const std::size_t row : rows) {
-    view.features().copy_row(row, values.data());
-    const double scale = row_scale(row);
-    for (std::size_t column = 0; column < values.size(); ++column)
-      *target++ = (values[column] - moments.means[column]) * column_scales[column] * scale;
-  }
-}
 
 std::vector<double> inverse_roots(std::vector<double> variances) {
   for (double& variance : variances) variance = variance > 0 ? 1 / std::sqrt(variance) : 0;
@@ -30,19 +19,24 @@ std::vector<double> inverse_roots(std::vector<double> variances) {
 
 /// Ledoit and Wolf's (2004) estimate of the best shrinkage, on one class's standardized rows.
 double estimate_shrinkage(const TrainingView& view, IndexSpan rows, const ColumnMoments& moments) {
-  DenseMatrix z(rows.size(), moments.means.size());
-  write_deviations(
-      view, rows, moments, inverse_roots(moments.variances), [](std::size_t /*row*/) { return 1.0; }, z[0]);
-  const auto n = static_cast<double>(z.rows);
+  const std::size_t columns = moments.means.size();
+  const std::vector<double> scales = inverse_roots(moments.variances);
+  const auto n = static_cast<double>(rows.size());
   double trace = 0;
   double fourth_powers = 0;
-  for (std::size_t row = 0; row < z.rows; ++row) {
-    const double norm = dot({z[row], z.columns}, {z[row], z.columns});
+  std::vector<float> values(columns);
+  for (const std::size_t row : rows) {
+    view.features().copy_row(row, values.data());
+    double norm = 0;
+    for (std::size_t column = 0; column < columns; ++column)
+      norm += std::pow((values[column] - moments.means[column]) * scales[column], 2);
     trace += norm / n;
     fourth_powers += norm * norm / n;
   }
-  const double squares = squared_gram_norm(z) / (n * n);
-  const double distance = squares - trace * trace / static_cast<double>(z.columns);
+  Scatter scatter(rows.size(), columns);
+  scatter.add(view.features(), rows, std::vector<float>(view.size(), 1), moments.means, 1);
+  const double squares = squared_gram_norm(std::move(scatter).finish(scales)) / (n * n);
+  const double distance = squares - trace * trace / static_cast<double>(columns);
   return distance > 0 ? std::clamp((fourth_powers - squares) / n / distance, 0.0, 1.0) : 0;
 }
 
@@ -76,18 +70,17 @@ class Discriminant {
         centre[column] += prior_of(label) * moments_.classes[label].means[column];
     }
 
-    DenseMatrix z(view_.size(), columns_);
+    Scatter scatter(view_.size(), columns_);
     DenseMatrix offsets(rows_.size(), columns_);
-    for (std::size_t label = 0, first = 0; label < rows_.size(); first += rows_[label++].size()) {
-      const auto row_scale = [&](std::size_t row) {
-        return std::sqrt(kept_[label] * view_.weights[row] / moments_.total_weight);
-      };
-      write_deviations(view_, rows_[label], moments_.classes[label], scales, row_scale, z[first]);
+    for (std::size_t label = 0; label < rows_.size(); ++label) {
+      scatter.add(view_.features(), rows_[label], view_.weights, moments_.classes[label].means,
+                  kept_[label] / moments_.total_weight);
       for (std::size_t column = 0; column < columns_; ++column)
         offsets[label][column] = (moments_.classes[label].means[column] - centre[column]) * scales[column];
     }
     constexpr double kCollinear = 1e-8;
-    const DenseMatrix solved = solve_gram(z, is_shrunk_ ? 1 : 0, kCollinear, offsets);
+    const DenseMatrix solved =
+        solve_gram(std::move(scatter).finish(scales), is_shrunk_ ? 1 : 0, kCollinear, offsets);
     std::vector<LinearFunction> functions(rows_.size(), LinearFunction(columns_ + 1));
     for (std::size_t label = 0; label < rows_.size(); ++label) {
       LinearFunction& function = functions[label];
@@ -131,7 +124,7 @@ class LinearDiscriminant : public Classifier {
 
   [[nodiscard]] double cost(const Shape& given) const override {
     const Shape shape = with_used_columns(given);
-    require_memory(16 * shape.rows * shape.columns, "'lda'");
+    require_memory(Scatter::bytes_for(shape.rows, shape.columns), "'lda'");
     const double order = std::min(shape.rows, shape.columns);
     return 5e-5 + shape.rows * shape.columns * (5e-9 + 3e-11 * order) + 3e-10 * order * order * order;
   }
@@ -153,6 +146,7 @@ Method lda_method() {
   return {
       .name = "lda",
       .kind = "classifier",
+      .version = 2,
       .summary =
           "Linear discriminant analysis. Directions without variance, as between collinear columns, are left "
           "out.",

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "methods/scores.hpp"
@@ -43,12 +44,23 @@ struct GaussianBayesModel : Model {
   [[nodiscard]] Scores score(const Records& records) const override {
     Scores scores(records.size(), means.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
-      for (std::size_t label = 0; label < means.size(); ++label) {
-        double sum = at_origin[label];
-        records.features.for_each_nonzero(row, [&](std::size_t column, double value) {
-          sum -= half_precisions[label][column] * value * (value - 2 * means[label][column]);
-        });
-        scores[row][label] = sum;
+      // Two classes at a time, so that neither sum waits for its own last term.
+      for (std::size_t first = 0; first < means.size(); first += 2) {
+        const std::size_t second = std::min(first + 1, means.size() - 1);
+        const auto term = [&](std::size_t label) {
+          return [halves = half_precisions[label].data(), centres = means[label].data()](std::size_t column,
+                                                                                         double value) {
+            return halves[column] * value * (value - 2 * centres[column]);
+          };
+        };
+        std::array sums{at_origin[first], at_origin[second]};
+        records.features.for_each_nonzero(
+            row, [&, one = term(first), other = term(second)](std::size_t column, double value) {
+              sums[0] -= one(column, value);
+              sums[1] -= other(column, value);
+            });
+        scores[row][first] = sums[0];
+        scores[row][second] = sums[1];
       }
     }
     softmax_rows(scores);

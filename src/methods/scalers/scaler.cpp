@@ -15,6 +15,7 @@ struct Scaling : Transform {
 
   [[nodiscard]] FeatureMatrix apply(const Records& records) const override {
     const FeatureMatrix& input = records.features;
+    if (input.storage() == Storage::bits && !keeps_zeros) return apply_to_bits(input);
     FeatureData output(keeps_zeros ? Storage::sparse : Storage::reals, input.rows(), input.columns());
     for (std::size_t row = 0; row < input.rows(); ++row) {
       if (keeps_zeros) {
@@ -26,10 +27,32 @@ struct Scaling : Transform {
       float* values = output.reals.data() + row * output.stride;
       input.copy_row(row, values);
       for (std::size_t column = 0; column < centres.size(); ++column) {
-        values[column] = static_cast<float>((values[column] - centres[column]) * factors[column]);
+        values[column] = scaled(values[column], column);
       }
     }
     return FeatureMatrix(std::move(output)).with_channels(input.channels());
+  }
+
+  /// A column has only two values.
+  [[nodiscard]] FeatureMatrix apply_to_bits(const FeatureMatrix& input) const {
+    std::vector<float> zeros(centres.size());
+    std::vector<float> ones(centres.size());
+    for (std::size_t column = 0; column < centres.size(); ++column) {
+      zeros[column] = scaled(0, column);
+      ones[column] = scaled(1, column);
+    }
+    FeatureData output(Storage::reals, input.rows(), input.columns());
+    for (std::size_t row = 0; row < input.rows(); ++row) {
+      float* values = output.reals.data() + row * output.stride;
+      std::ranges::copy(zeros, values);
+      input.for_each_nonzero(row,
+                             [&](std::size_t column, float /*value*/) { values[column] = ones[column]; });
+    }
+    return FeatureMatrix(std::move(output)).with_channels(input.channels());
+  }
+
+  [[nodiscard]] float scaled(float value, std::size_t column) const {
+    return static_cast<float>((value - centres[column]) * factors[column]);
   }
 
   bool pull_back(LinearTerms& function) const override {

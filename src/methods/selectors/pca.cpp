@@ -1,8 +1,8 @@
 #include "base/memory.hpp"
 #include "methods/selectors/ranking_selector.hpp"
 #include "methods/solvers/linear_function.hpp"
-#include "numeric/dense_algebra.hpp"
 #include "numeric/moments.hpp"
+#include "numeric/scatter.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/serialization.hpp"
 
@@ -13,10 +13,37 @@ struct Projection : Transform {
   std::vector<LinearFunction> components;
 
   [[nodiscard]] FeatureMatrix apply(const Records& records) const override {
-    FeatureData by_component(Storage::reals, components.size(), records.size());
-    for (std::size_t i = 0; i < components.size(); ++i)
-      evaluate(components[i], records.features, by_component.reals.data() + i * by_component.stride);
-    return transposed(FeatureMatrix(std::move(by_component)));
+    const FeatureMatrix& features = records.features;
+    FeatureData by_column(Storage::reals, features.columns(), components.size());
+    for (std::size_t column = 0; column < by_column.rows; ++column) {
+      for (std::size_t i = 0; i < components.size(); ++i)
+        by_column.put(column, i, static_cast<float>(components[i][column]));
+    }
+    const FeatureMatrix loadings(std::move(by_column));
+
+    // A record's projection is the sum of the loadings of its values, which makes all components at once.
+    FeatureData projected(Storage::reals, records.size(), components.size());
+    std::vector<float> values(features.columns());
+    std::vector<double> offsets(projected.stride);
+    std::ranges::transform(components, offsets.begin(),
+                           [](const LinearFunction& component) { return component.back(); });
+    std::vector<double> sums;
+    const bool is_dense = features.storage() == Storage::counts || features.storage() == Storage::reals;
+    Indices filled = all_indices(values.size());
+    for (std::size_t row = 0; row < records.size(); ++row) {
+      std::size_t count = is_dense ? filled.size() : 0;
+      if (is_dense) {
+        features.copy_row(row, values.data());
+      } else {
+        features.for_each_nonzero(
+            row, [&](std::size_t column, float value) { values[filled[count++] = column] = value; });
+      }
+      sums = offsets;
+      add_rows(loadings, IndexSpan(filled).first(count), values.data(), sums.data());
+      std::ranges::transform(sums, projected.reals.data() + row * projected.stride,
+                             [](double sum) { return static_cast<float>(sum); });
+    }
+    return FeatureMatrix(std::move(projected));
   }
 
   ColumnNames describe(const ColumnNames& /*input*/, Findings& /*findings*/) const override {
@@ -30,19 +57,13 @@ struct Analysis {
   std::vector<double> means;
   PrincipalAxes axes;
 
-  explicit Analysis(const FeatureMatrix& features)
-      : means(column_moments(features, all_indices(features.rows()), std::vector<float>(features.rows(), 1))
-                  .means),
-        axes(principal_axes(centred(features))) {}
-
-  [[nodiscard]] DenseMatrix centred(const FeatureMatrix& features) const {
-    DenseMatrix z(features.rows(), features.columns());
-    std::vector<float> values(z.columns);
-    for (std::size_t row = 0; row < z.rows; ++row) {
-      features.copy_row(row, values.data());
-      std::ranges::transform(values, means, z[row], std::minus());
-    }
-    return z;
+  static Analysis of(const FeatureMatrix& features, std::size_t most) {
+    const Indices rows = all_indices(features.rows());
+    const std::vector<float> ones(rows.size(), 1);
+    std::vector<double> means = column_moments(features, rows, ones).means;
+    Scatter scatter(rows.size(), means.size());
+    scatter.add(features, rows, ones, means, 1);
+    return {means, principal_axes(std::move(scatter).finish(std::vector(means.size(), 1.0)), most)};
   }
 
   [[nodiscard]] std::size_t bytes() const { return std::span(axes.directions.values).size_bytes(); }
@@ -53,8 +74,11 @@ class Pca : public Step {
   explicit Pca(const Parameters& parameters) : keep_(parameters.at("keep")) {}
 
   [[nodiscard]] FittedStep fit(const TrainingView& view, Seed /*seed*/) const override {
-    const auto analysis =
-        cached(digest_of("pca", view.features().fingerprint()), [&] { return Analysis(view.features()); });
+    // Counts that round up alike share one analysis.
+    const std::size_t most =
+        keep_.type == Value::Type::integer ? round_up(keep_.integer, 16) : view.features().columns();
+    const auto analysis = cached(digest_of("pca", view.features().fingerprint(), most),
+                                 [&] { return Analysis::of(view.features(), most); });
     const DenseMatrix& directions = analysis->axes.directions;
     auto projection = std::make_shared<Projection>();
     for (std::size_t i = 0, count = components(analysis->axes.variances); i < count; ++i) {
@@ -67,7 +91,7 @@ class Pca : public Step {
 
   double plan(const Dataset& /*data*/, Shape& shape) const override {
     const double order = std::min(shape.rows, shape.columns);
-    require_memory(24 * shape.rows * shape.columns, "'pca'");
+    require_memory(Scatter::bytes_for(shape.rows, shape.columns) + 4 * shape.rows * order, "'pca'");
     const double seconds = 1e-10 * order * (shape.rows * shape.columns + 3 * order * order);
     shape.columns = static_cast<double>(RankingSelector::kept(keep_, static_cast<std::size_t>(order)));
     shape.cell_cost = 1;
@@ -92,6 +116,7 @@ Method pca_method() {
   return {
       .name = "pca",
       .kind = "selector",
+      .version = 2,
       .summary = "Replaces the columns by their principal components. Those without variance are left out.",
       .parameters = {Parameter::count_or_share(
                          "keep", "all",

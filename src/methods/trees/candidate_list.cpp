@@ -1,6 +1,7 @@
 #include "methods/trees/candidate_list.hpp"
 
 #include <array>
+#include <utility>
 
 namespace seqsweep {
 
@@ -11,30 +12,14 @@ void CandidateList::begin_node(const OpenNode& node) {
   sides_.resize(width_ * kStride);
 }
 
-void CandidateList::offer_column(std::uint32_t column, std::span<const SortedEntry> entries,
-                                 const double* sums) {
-  if (entries.front().value == entries.back().value) return;
+void CandidateList::offer_cuts(std::uint32_t column, std::span<const SortedEntry> entries, auto add) {
   if (node_->random_thresholds != nullptr) {
     const float threshold =
         threshold_between(entries.front().value, entries.back().value, node_->random_thresholds->uniform());
     double* below = offer_cut(column, threshold);
-    for (auto entry = entries.begin(); entry->value <= threshold; ++entry) {
-      for (std::size_t channel = 0; channel < width_; ++channel)
-        below[channel * kStride] += sums[entry->source * width_ + channel];
-    }
+    for (auto entry = entries.begin(); entry->value <= threshold; ++entry) add(entry->source, below);
     return;
   }
-  if (width_ == 2) return offer_every_cut<2>(column, entries, sums);
-  width_ == 3 ? offer_every_cut<3>(column, entries, sums) : offer_every_cut<0>(column, entries, sums);
-}
-
-template <std::size_t kWidth>
-void CandidateList::offer_every_cut(std::uint32_t column, std::span<const SortedEntry> entries,
-                                    const double* sums) {
-  const std::size_t width = kWidth > 0 ? kWidth : width_;
-  std::array<double, kWidth> in_registers{};
-  if (kWidth == 0) below_.assign(width, 0);
-  double* const below = kWidth > 0 ? in_registers.data() : below_.data();
   double* const sides = sides_.data();
   Cut* const cuts = cuts_.data();
   for (const SortedEntry* entry = entries.data(); entry != &entries.back();) {
@@ -43,14 +28,43 @@ void CandidateList::offer_every_cut(std::uint32_t column, std::span<const Sorted
     std::size_t count = count_;
     for (const SortedEntry* end = entry + std::min<std::size_t>(&entries.back() - entry, kStride - count);
          entry != end; ++entry) {
-      for (std::size_t channel = 0; channel < width; ++channel)
-        sides[channel * kStride + count] = below[channel] += sums[entry->source * width + channel];
+      add(entry->source, sides + count);
       const Cut cut{entry[0].value, entry[1].value};
       cuts[count] = cut;
       count += cut.lower < cut.upper ? 1 : 0;
     }
     count_ = count;
   }
+}
+
+void CandidateList::offer_column(std::uint32_t column, std::span<const SortedEntry> entries,
+                                 const double* sums) {
+  if (entries.front().value == entries.back().value) return;
+  const auto offer_with = [&](auto start) {
+    offer_cuts(column, entries, [sums, below = start](std::size_t source, double* side) mutable {
+      for (std::size_t channel = 0; channel < below.size(); ++channel)
+        side[channel * kStride] = below[channel] += sums[source * below.size() + channel];
+    });
+  };
+  // A few sums stay in registers.
+  if (width_ == 2) return offer_with(std::array<double, 2>{});
+  if (width_ == 3) return offer_with(std::array<double, 3>{});
+  below_.assign(width_, 0);
+  offer_with(std::span(below_));
+}
+
+void CandidateList::offer_and_empty(std::uint32_t column, std::span<const SortedEntry> entries,
+                                    std::int64_t* bins, PackedAmounts::Layout layout) {
+  if (entries.size() > 1) {
+    offer_cuts(column, entries,
+               [bins, layout, below = std::int64_t{0}](std::size_t source, double* side) mutable {
+                 below += std::exchange(bins[source], 0);
+                 side[0] = layout.first(below);
+                 side[kStride] = layout.second(below);
+               });
+  }
+  for (const SortedEntry& entry : node_->random_thresholds != nullptr ? entries : entries.last(1))
+    bins[entry.source] = 0;
 }
 
 double* CandidateList::offer_cut(std::uint32_t column, float threshold) {

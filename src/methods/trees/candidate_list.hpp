@@ -1,5 +1,6 @@
 #pragma once
 
+#include "methods/trees/packed_amounts.hpp"
 #include "methods/trees/split_finder.hpp"
 
 namespace seqsweep {
@@ -19,6 +20,10 @@ class CandidateList {
   /// `entries` ascend, and cover the node.
   void offer_column(std::uint32_t column, std::span<const SortedEntry> entries, const double* sums);
 
+  /// The same for packed bins, which it leaves at zero.
+  void offer_and_empty(std::uint32_t column, std::span<const SortedEntry> entries, std::int64_t* bins,
+                       PackedAmounts::Layout layout);
+
   /// Offers one cut, and returns where the caller is to write the sums below it, `kStride` apart.
   double* offer_cut(std::uint32_t column, float threshold);
 
@@ -34,10 +39,8 @@ class CandidateList {
     float upper;
   };
 
-  /// `kWidth` is the number of channels, or zero for any.
-  template <std::size_t kWidth>
-  void offer_every_cut(std::uint32_t column, std::span<const SortedEntry> entries, const double* sums);
-
+  /// `add(source, side)` adds an entry to the sums so far, and writes those to a side.
+  void offer_cuts(std::uint32_t column, std::span<const SortedEntry> entries, auto add);
   void score_batch();
 
   const OpenNode* node_ = nullptr;

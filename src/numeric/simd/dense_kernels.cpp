@@ -76,6 +76,25 @@ void add_rows(const FeatureData& matrix, IndexSpan rows, const float* weights, d
   }
 }
 
+void transpose_rows(const float* const* rows, std::size_t columns, float* values, std::size_t stride) {
+  const hn::FixedTag<float, 4> four;
+  for (std::size_t column = 0; column < columns; column += 4) {
+    for (std::size_t row = 0; row < 16; row += 4) {
+      const auto load = [&](std::size_t i) HWY_ATTR { return hn::Load(four, rows[row + i] + column); };
+      const std::array mixed{
+          hn::InterleaveLower(four, load(0), load(2)), hn::InterleaveLower(four, load(1), load(3)),
+          hn::InterleaveUpper(four, load(0), load(2)), hn::InterleaveUpper(four, load(1), load(3))};
+      const std::array turned{
+          hn::InterleaveLower(four, mixed[0], mixed[1]), hn::InterleaveUpper(four, mixed[0], mixed[1]),
+          hn::InterleaveLower(four, mixed[2], mixed[3]), hn::InterleaveUpper(four, mixed[2], mixed[3])};
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < 4; ++i) {
+        if (column + i < columns) hn::StoreU(turned[i], four, values + (column + i) * stride + row);
+      }
+    }
+  }
+}
+
 template <Measure kMeasure>
 HWY_INLINE Floats add_term(Floats sum, Floats a, Floats b) {
   if constexpr (kMeasure == Measure::product) return hn::MulAdd(a, b, sum);
@@ -123,7 +142,7 @@ void measure_panel(Measure measure, std::span<const float* const> queries, const
 }
 
 const DenseKernels* kernel_table() {
-  static constexpr DenseKernels kTable{multiply, add_rows, measure_panel};
+  static constexpr DenseKernels kTable{multiply, add_rows, transpose_rows, measure_panel};
   return &kTable;
 }
 
