@@ -146,7 +146,7 @@ Encode = Callable[[Path], tuple[Array, Array]]
 
 
 def script(make: MakeEstimator, read: Encode, folder: Path, test_rows: list[Array]) -> Result:
-    """The same job in Python, from the file to three metrics. Starting Python and importing are not counted."""
+    """The same job in Python, from the file to three metrics. Starting and importing are not counted."""
     start, fitting, accuracies = time.perf_counter(), 0.0, []
     x, y = read(folder)
     for test in test_rows:

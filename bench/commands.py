@@ -1,4 +1,4 @@
-"""Each command on 10,000 records and on 100,000, beside a script where one can do the same. Both are whole processes."""
+"""Each command as a whole process, beside a script where one can do the same."""
 
 import sys
 from pathlib import Path

@@ -91,7 +91,7 @@ def run_baseline(protocol: Protocol, job: str, folder: Path) -> dict[str, Any]:
 
 
 def baselines(folder: Path) -> Iterator[tuple[Protocol, dict[str, Any]]]:
-    """Each is kept, since together they take half an hour."""
+    """Each is kept, since together they take a quarter of an hour."""
     KEPT.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         job, store = Path(scratch, "job.toml"), Path(scratch, "folds.h5")

@@ -1,4 +1,4 @@
-"""String kernels, beside a script that spells their features out as sparse rows and hands the products to libsvm."""
+"""String kernels, beside a script that spells out their features and hands the products to libsvm."""
 
 import itertools
 import time
@@ -22,7 +22,7 @@ def products(columns: Array, width: int) -> Array:
 
 
 def weighted_degree(codes: Array) -> Array:
-    gram = 0
+    gram = np.zeros((len(codes), len(codes)), np.float32)
     for k in (1, 2, 3):
         words = words_at(codes, range(k))
         bits = np.eye(4**k, dtype=np.float32)[words].reshape(len(words), -1)

@@ -6,6 +6,7 @@
 
 #include "analysis/statistics.hpp"
 #include "experiment/metrics.hpp"
+#include "seqsweep/cache.hpp"
 #include "seqsweep/random.hpp"
 
 namespace seqsweep {
@@ -15,6 +16,20 @@ constexpr std::size_t kResamples = 1000;
 
 /// Groups beyond this many are bundled at random. Bundles are as independent as groups, and cheaper to draw.
 constexpr std::size_t kMostBlocks = 1000;
+
+/// How often each resample draws each block. All trials with as many blocks share it.
+struct Draws {
+  std::vector<std::uint16_t> times;
+
+  explicit Draws(std::size_t blocks) : times(kResamples * blocks) {
+    Random random(Seed{2});
+    for (std::size_t first = 0; first < times.size(); first += blocks) {
+      for (std::size_t i = 0; i < blocks; ++i) ++times[first + random.below(blocks)];
+    }
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return std::span(times).size_bytes(); }
+};
 
 /// A repeat's predictions, arranged so that metrics follow quickly from how often each block is drawn.
 class Resampler {
@@ -36,13 +51,12 @@ class Resampler {
     for (const std::uint32_t label : ranked_classes) rankings_[label] = rank(pooled, blocks, label);
   }
 
-  std::vector<ClassTally> draw(Random& random) {
-    std::ranges::fill(draws_, 0);
-    for (std::size_t i = 0; i < draws_.size(); ++i) ++draws_[random.below(draws_.size())];
+  [[nodiscard]] std::vector<ClassTally> tally(std::size_t resample) const {
+    const std::uint16_t* draws = &draws_->times[resample * block_count_];
     std::vector<ClassTally> tallies(rankings_.size());
     for (const auto& [outcome, shares] : outcomes_) {
       std::uint64_t times = 0;
-      for (const Share& share : shares) times += std::uint64_t{share.records} * draws_[share.block];
+      for (const Share& share : shares) times += std::uint64_t{share.records} * draws[share.block];
       count_outcome(tallies, outcome.first, outcome.second, static_cast<double>(times));
     }
     for (std::size_t label = 0; label < tallies.size(); ++label) {
@@ -50,8 +64,8 @@ class Resampler {
       std::uint32_t all = 0;
       CurveAreas areas;
       for (const Ranked& record : rankings_[label]) {
-        all += draws_[record.block];
-        hits += record.is_hit ? draws_[record.block] : 0;
+        all += draws[record.block];
+        hits += record.is_hit ? draws[record.block] : 0;
         if (record.ends_step) areas.add({static_cast<double>(hits), static_cast<double>(all - hits)});
       }
       tallies[label].areas = areas;
@@ -76,7 +90,8 @@ class Resampler {
     for (const std::uint32_t group : groups) is_present[group] = true;
     Indices present = indices_where(record_count, [&](std::size_t group) { return is_present[group]; });
     Random(Seed{1}).shuffle(present);
-    draws_.resize(std::min(present.size(), kMostBlocks));
+    block_count_ = std::min(present.size(), kMostBlocks);
+    draws_ = cached(digest_of("draws", block_count_), [&] { return Draws(block_count_); });
     Indices block_of(record_count);
     for (std::size_t i = 0; i < present.size(); ++i) block_of[present[i]] = i % kMostBlocks;
     return take(block_of, groups);
@@ -94,7 +109,8 @@ class Resampler {
     return ranking;
   }
 
-  Indices draws_;
+  std::size_t block_count_ = 0;
+  std::shared_ptr<const Draws> draws_;
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<Share>>
       outcomes_;  // By label and prediction.
   std::vector<std::vector<Ranked>> rankings_;
@@ -118,10 +134,9 @@ std::vector<std::vector<double>> bootstrap_metrics(const ScoredTrial& trial,
   std::vector<std::vector<double>> resampled(metrics.size());
   const PooledRepeat pooled = trial.first_repeat();
   if (pooled.rows.empty()) return resampled;
-  Resampler resampler(pooled, trial.protocol->groups, ranked_classes(*trial.data, metrics));
-  Random random(Seed{2});
+  const Resampler resampler(pooled, trial.protocol->groups, ranked_classes(*trial.data, metrics));
   for (std::size_t resample = 0; resample < kResamples; ++resample) {
-    const std::vector<double> values = metrics_of(resampler.draw(random), trial.data->positive, kNoValue);
+    const std::vector<double> values = metrics_of(resampler.tally(resample), trial.data->positive, kNoValue);
     for (std::size_t i = 0; i < metrics.size(); ++i) resampled[i].push_back(values[metrics[i]]);
   }
   return resampled;

@@ -117,9 +117,9 @@ void ScoredTrials::add(const Results& results, const std::string& store_name) {
   }
 }
 
-void ScoredTrials::load(const std::filesystem::path& store) {
+void ScoredTrials::load(const std::filesystem::path& store, Detail detail) {
   const std::string stem = store.stem();
-  add(owned_.emplace_back(load_results(store)),
+  add(owned_.emplace_back(load_results(store, detail)),
       std::ranges::count(stores_, stem, &Store::name) == 0 ? stem : store.string());
 }
 

@@ -53,7 +53,7 @@ class ScoredTrials {
 
   /// `results` must outlive this.
   void add(const Results& results, const std::string& store_name);
-  void load(const std::filesystem::path& store);
+  void load(const std::filesystem::path& store, Detail detail = Detail::everything);
 
   [[nodiscard]] const std::vector<ScoredTrial>& trials() const { return trials_; }
 

@@ -14,7 +14,7 @@ struct Arguments {
 
 int show_status(const Arguments& arguments) {
   const bool is_running = is_being_written(arguments.store);
-  const Results results = load_results(arguments.store);
+  const Results results = load_results(arguments.store, Detail::metrics);
   const Results::FoldCounts folds = results.count_folds();
   const std::vector<Digest> checkpoints = checkpointed_folds(arguments.store);
   std::unordered_set<Digest> begun = results.started_folds();

@@ -35,7 +35,7 @@ int show_summary(const Arguments& arguments) {
   const bool is_overview =
       arguments.metrics.empty() && arguments.rows.empty() && !is_for_programs(arguments.format);
   ScoredTrials scored(arguments.controls || is_overview);
-  for (const std::string& store : arguments.stores) scored.load(store);
+  for (const std::string& store : arguments.stores) scored.load(store, Detail::metrics);
   for (const std::string& condition : arguments.conditions) scored.keep_where(condition);
   for (const std::string& metric : arguments.metrics) scored.require_metric(metric);
   print_table(summarize(scored, arguments), arguments.format);

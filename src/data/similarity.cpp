@@ -55,19 +55,25 @@ void for_each_seed(const Strands& strands, std::uint32_t pattern, auto visit) {
   }
 }
 
+using Buckets = std::array<std::vector<Seeded>, 512>;
+
 /// Calls `visit(earlier, later)` for places with the same seed. They are first dealt into buckets that fit
 /// the cache, and for large data a share at a time, which bounds the memory.
-void for_each_shared_seed(const Strands& strands, std::uint32_t pattern, auto visit) {
+void for_each_shared_seed(const Strands& strands, std::uint32_t pattern, Buckets& buckets, auto visit) {
   const std::uint64_t mask = mask_of(pattern);
   const auto hash_of = [mask](const Seeded& seed) { return (seed.window & mask) * 0x9e3779b97f4a7c15; };
   const std::size_t shares = std::bit_ceil(std::min<std::size_t>(1 + (strands.total_length() >> 25), 8));
-  std::vector<std::vector<Seeded>> buckets(512);
+  for (std::vector<Seeded>& seeds : buckets) seeds.reserve(strands.total_length() / shares / buckets.size());
   Indices latest;
   Indices previous;
   for (std::size_t share = 0; share < shares; ++share) {
     for_each_seed(strands, pattern, [&](const Seeded& seed) {
       const std::uint64_t top = hash_of(seed) >> 52;
-      if ((top & (shares - 1)) == share) buckets[top / 8].push_back(seed);
+      if ((top & (shares - 1)) != share) return;
+      std::vector<Seeded>& seeds = buckets[top / 8];
+      // There are more buckets than the processor follows by itself.
+      if (seeds.size() + 8 < seeds.capacity()) __builtin_prefetch(seeds.data() + seeds.size() + 8, 1);
+      seeds.push_back(seed);
     });
     for (std::vector<Seeded>& seeds : buckets) {
       // Chains of seeds by hash, counted from 1.
@@ -116,23 +122,36 @@ void find_matches(const SequenceSet& sequences, IndexSpan records, const MatchRu
   Aligner aligner(strands, rule);
   TriedPlaces tried;
   const int most_mismatches = aligner.allowed_differences(kShortestMatch);
-  for (const std::uint32_t pattern : kPatterns) {
-    for_each_shared_seed(strands, pattern, [&](const Seeded& earlier, const Seeded& later) {
-      const StrandPlace a = earlier.place;
-      const StrandPlace b = later.place;
-      // The unbroken pattern meets each pair on both strands, and one will do.
-      if (pattern == kPatterns.front() ? a.strand % 2 == 1
-                                       : count_mismatches(earlier, later) > most_mismatches)
-        return;
-      if (a.strand / 2 == b.strand / 2 || !aligner.has_room(a, b)) return;
+  // Pairs lie far apart in memory, so each is fetched well before it is aligned.
+  std::vector<std::pair<StrandPlace, StrandPlace>> waiting;
+  const auto align_waiting = [&] {
+    std::erase_if(waiting, [&](const auto& pair) { return !aligner.has_room(pair.first, pair.second); });
+    for (const auto& [a, b] : waiting) {
+      __builtin_prefetch(&strands[a.strand][a.offset]);
+      __builtin_prefetch(&strands[b.strand][b.offset]);
+    }
+    for (const auto& [a, b] : std::exchange(waiting, {})) {
       const std::uint32_t first = long_enough[a.strand / 2];
       const std::uint32_t second = long_enough[b.strand / 2];
       if (hooks.is_wanted(first, second) && tried.is_new(a, b, aligner.needed_length(a.strand, b.strand)) &&
           aligner.matches(a, b)) {
         hooks.found(first, second);
       }
+    }
+  };
+  Buckets buckets;
+  for (const std::uint32_t pattern : kPatterns) {
+    for_each_shared_seed(strands, pattern, buckets, [&](const Seeded& earlier, const Seeded& later) {
+      // The unbroken pattern meets each pair on both strands, and one will do.
+      if (pattern == kPatterns.front() ? earlier.place.strand % 2 == 1
+                                       : count_mismatches(earlier, later) > most_mismatches)
+        return;
+      if (earlier.place.strand / 2 != later.place.strand / 2)
+        waiting.emplace_back(earlier.place, later.place);
+      if (waiting.size() == 256) align_waiting();
     });
   }
+  align_waiting();
 }
 
 }  // namespace seqsweep

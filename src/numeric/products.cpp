@@ -59,6 +59,10 @@ void add_rows(const FeatureMatrix& matrix, IndexSpan rows, const float* weights,
     }
     return;
   }
+  constexpr std::size_t kWorthCounting = 48;
+  if (matrix.storage() == Storage::bits && rows.size() >= kWorthCounting &&
+      has_unit_weights(rows, {weights, matrix.rows()}))
+    return bit_kernels().count_rows(matrix.data(), rows, sums);
   const auto kernel = matrix.storage() == Storage::bits ? bit_kernels().add_rows : dense_kernels().add_rows;
   for_each_block(rows, [&](IndexSpan block) { kernel(matrix.data(), block, weights, sums); });
 }

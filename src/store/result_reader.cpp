@@ -11,14 +11,17 @@ using tables::read_rows;
 
 class FoldReader {
  public:
-  FoldReader(const hdf5::Group& file, const Manifest& manifest) : file_(file), manifest_(manifest) {
+  FoldReader(const hdf5::Group& file, const Manifest& manifest, Detail detail)
+      : file_(file), manifest_(manifest) {
     read_rows<tables::Results>(file, [&](auto trial, auto repeat, auto fold, auto feature_count) {
       const Manifest::Trial& entry = manifest.trials.at(trial);
       ids_.push_back(manifest.fold_id(entry, repeat, fold));
       folds_.emplace_back().findings.feature_count = feature_count;
       class_counts_.push_back(manifest.data_of(entry).class_names.size());
     });
-    read_predictions();
+    if (detail == Detail::everything ||
+        std::ranges::any_of(manifest.protocols, &Manifest::Protocol::is_single_pass))
+      read_predictions();
     read_metrics();
     read_grids();
     read_findings();
@@ -122,8 +125,8 @@ void read_parts(const hdf5::Group& file, Results& results) {
 
 }  // namespace
 
-void read_results(const hdf5::Group& file, Results& results) {
-  FoldReader(file, results.manifest).move_into(results);
+void read_results(const hdf5::Group& file, Results& results, Detail detail) {
+  FoldReader(file, results.manifest, detail).move_into(results);
   read_provenance(file, results);
   read_parts(file, results);
 }

@@ -53,6 +53,9 @@ struct TaskRecord {
   void serialize(auto& archive, unsigned /*version*/) { serialize_fields(archive, id, result, timing); }
 };
 
+/// Most of a large store is predictions. Metrics and their intervals need them only after a single pass.
+enum class Detail : std::uint8_t { everything, metrics };
+
 /// Everything in a store and its journal.
 class Results {
  public:

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kVersionAttribute = "seqsweep_format";
 
-Results read_store_file(const fs::path& store) {
+Results read_store_file(const fs::path& store, Detail detail) {
   std::int64_t version = 0;
   try {
     const auto file = hdf5::Group::open_file(store);
@@ -21,7 +21,7 @@ Results read_store_file(const fs::path& store) {
     if (version <= tables::kFormatVersion) {
       Results results;
       results.manifest = read_manifest(file);
-      read_results(file, results);
+      read_results(file, results, detail);
       return results;
     }
   } catch (const std::exception& error) {
@@ -33,10 +33,10 @@ Results read_store_file(const fs::path& store) {
 }
 
 /// Empty where there is no store yet.
-Results load_any(const fs::path& store) {
+Results load_any(const fs::path& store, Detail detail) {
   // The journal first: a run that ends meanwhile replaces the file before it removes the journal.
   std::vector<Segment> segments = open_segments(journal_folder(store));
-  Results results = fs::exists(store) ? read_store_file(store) : Results();
+  Results results = fs::exists(store) ? read_store_file(store, detail) : Results();
   const std::uint32_t first_unmerged = results.next_run_number();
   for (Segment& segment : segments) {
     if (segment.number >= first_unmerged) replay_segment(segment.file, results);
@@ -55,8 +55,8 @@ bool is_same_job(const Manifest& a, const Manifest& b) {
 
 }  // namespace
 
-Results load_results(const fs::path& store) {
-  Results results = load_any(store);
+Results load_results(const fs::path& store, Detail detail) {
+  Results results = load_any(store, detail);
   if (results.runs.empty()) throw InputError("there is no store at '{}'.", store.string());
   return results;
 }
@@ -69,7 +69,7 @@ StoreWriter::StoreWriter(fs::path store) : store_(std::move(store)), folder_(jou
   if (fs::is_directory(store_))
     throw InputError("'{}' is a folder. Give -o a file name, such as results/job.h5.", store_.string());
   lock_ = std::make_unique<StoreLock>(store_);
-  results_ = load_any(store_);
+  results_ = load_any(store_, Detail::everything);
   clear_folder(false);
 }
 

@@ -8,7 +8,7 @@
 namespace seqsweep {
 
 /// What a store and its journal hold, also while a run is going. Throws InputError if there is neither.
-Results load_results(const std::filesystem::path& store);
+Results load_results(const std::filesystem::path& store, Detail detail = Detail::everything);
 
 bool is_store(const std::filesystem::path& path);
 

@@ -13,7 +13,7 @@ Manifest read_manifest(const hdf5::Group& file);
 
 void write_results(const hdf5::Group& file, const Results& results);
 /// `results` holds the file's manifest, and nothing else yet.
-void read_results(const hdf5::Group& file, Results& results);
+void read_results(const hdf5::Group& file, Results& results, Detail detail);
 
 /// Calls `visit(data, encoder)` for each encoder that needs no fitting, once for each data set, unless the
 /// job leaves features out of its store.

@@ -52,6 +52,23 @@ TEST_P(Numeric, TakesRowsAndColumns) {
   });
 }
 
+TEST_P(Numeric, CountsRowsOfBitsExactly) {
+  for (const std::size_t columns : {1, 64, 164, 449, 1000}) {
+    FeatureData bits(Storage::bits, 900, columns);
+    Random random(Seed{columns});
+    // Columns of nothing but ones would overflow a counter that is too narrow.
+    for (std::size_t cell = 0; cell < bits.rows * columns; ++cell)
+      bits.put(cell / columns, cell % columns, cell % columns % 5 == 0 || random.below(2) == 0 ? 1 : 0);
+    const FeatureMatrix matrix(std::move(bits));
+    const Indices rows = indices_where(matrix.rows(), [](std::size_t row) { return row % 3 != 1; });
+    std::vector<double> sums(padded(columns));
+    add_rows(matrix, rows, std::vector<float>(matrix.rows(), 1).data(), sums.data());
+    for (const std::size_t row : rows)
+      matrix.for_each_nonzero(row, [&](std::size_t column, float value) { sums[column] -= value; });
+    EXPECT_THAT(sums, testing::Each(0)) << columns;
+  }
+}
+
 TEST_P(Numeric, MultipliesOnBothSides) {
   for_each_matrix([](const FeatureMatrix& matrix) {
     Random random(Seed{2});

@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "methods/class_moments.hpp"
 #include "methods/scores.hpp"
 #include "methods/softmax_model.hpp"
 #include "numeric/moments.hpp"
@@ -43,24 +43,28 @@ struct GaussianBayesModel : Model {
 
   [[nodiscard]] Scores score(const Records& records) const override {
     Scores scores(records.size(), means.size());
+    const FeatureMatrix& features = records.features;
+    const bool is_dense = features.storage() == Storage::reals || features.storage() == Storage::counts;
+    std::vector<float> values(is_dense ? features.columns() : 0);
+    std::vector<double> terms(values.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
-      // Two classes at a time, so that neither sum waits for its own last term.
-      for (std::size_t first = 0; first < means.size(); first += 2) {
-        const std::size_t second = std::min(first + 1, means.size() - 1);
-        const auto term = [&](std::size_t label) {
-          return [halves = half_precisions[label].data(), centres = means[label].data()](std::size_t column,
-                                                                                         double value) {
-            return halves[column] * value * (value - 2 * centres[column]);
-          };
+      if (is_dense) features.copy_row(row, values.data());
+      for (std::size_t label = 0; label < means.size(); ++label) {
+        const auto term = [centres = means[label].data()](std::size_t column, double value) {
+          return value * (value - 2 * centres[column]);
         };
-        std::array sums{at_origin[first], at_origin[second]};
-        records.features.for_each_nonzero(
-            row, [&, one = term(first), other = term(second)](std::size_t column, double value) {
-              sums[0] -= one(column, value);
-              sums[1] -= other(column, value);
-            });
-        scores[row][first] = sums[0];
-        scores[row][second] = sums[1];
+        double sum = 0;
+        if (is_dense) {
+          for (std::size_t column = 0; column < terms.size(); ++column)
+            terms[column] = term(column, values[column]);
+          sum = dot(terms, half_precisions[label]);
+        } else {
+          features.for_each_nonzero(
+              row, [&, halves = half_precisions[label].data()](std::size_t column, double value) {
+                sum += halves[column] * term(column, value);
+              });
+        }
+        scores[row][label] = at_origin[label] - sum;
       }
     }
     softmax_rows(scores);
@@ -131,14 +135,14 @@ class NaiveBayes : public Classifier {
   }
 
   [[nodiscard]] ModelPointer fit_gaussian(const TrainingView& view) const {
-    const ColumnMoments overall = column_moments(view.features(), all_indices(view.size()), view.weights);
-    const double largest = overall.variances.empty() ? 0 : std::ranges::max(overall.variances);
+    ClassMoments all(view);
+    double largest = 0;
+    for (std::size_t column = 0; column < view.features().columns(); ++column)
+      largest = std::max(largest, (all.within(column) + all.between(column)) / all.total_weight);
     const double least_variance = smoothing_ * (largest > 0 ? largest : 1);
-    const std::vector<double> class_weights = view.class_weights();
     auto model = std::make_shared<GaussianBayesModel>();
-    for (const Indices& rows : view.rows_by_class()) {
-      ColumnMoments moments = column_moments(view.features(), rows, view.weights);
-      double at_origin = log_prior(class_weights[model->means.size()]);
+    for (ClassMoments::Class& moments : all.classes) {
+      double at_origin = log_prior(moments.weight);
       for (std::size_t column = 0; column < moments.means.size(); ++column) {
         double& half_precision = moments.variances[column];
         half_precision = 0.5 / (half_precision + least_variance);

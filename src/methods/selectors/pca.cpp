@@ -3,6 +3,7 @@
 #include "methods/solvers/linear_function.hpp"
 #include "numeric/moments.hpp"
 #include "numeric/scatter.hpp"
+#include "numeric/simd/row_kernels.hpp"
 #include "seqsweep/cache.hpp"
 #include "seqsweep/serialization.hpp"
 
@@ -14,20 +15,14 @@ struct Projection : Transform {
 
   [[nodiscard]] FeatureMatrix apply(const Records& records) const override {
     const FeatureMatrix& features = records.features;
-    FeatureData by_column(Storage::reals, features.columns(), components.size());
-    for (std::size_t column = 0; column < by_column.rows; ++column) {
-      for (std::size_t i = 0; i < components.size(); ++i)
-        by_column.put(column, i, static_cast<float>(components[i][column]));
-    }
-    const FeatureMatrix loadings(std::move(by_column));
+    const std::size_t width = components.size();
+    std::vector<float> loadings((features.columns() + 1) * width);  // The last row holds the offsets.
+    for (std::size_t i = 0; i < loadings.size(); ++i)
+      loadings[i] = static_cast<float>(components[i % width][i / width]);
 
     // A record's projection is the sum of the loadings of its values, which makes all components at once.
-    FeatureData projected(Storage::reals, records.size(), components.size());
+    FeatureData projected(Storage::reals, records.size(), width);
     std::vector<float> values(features.columns());
-    std::vector<double> offsets(projected.stride);
-    std::ranges::transform(components, offsets.begin(),
-                           [](const LinearFunction& component) { return component.back(); });
-    std::vector<double> sums;
     const bool is_dense = features.storage() == Storage::counts || features.storage() == Storage::reals;
     Indices filled = all_indices(values.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
@@ -35,13 +30,15 @@ struct Projection : Transform {
       if (is_dense) {
         features.copy_row(row, values.data());
       } else {
-        features.for_each_nonzero(
-            row, [&](std::size_t column, float value) { values[filled[count++] = column] = value; });
+        features.for_each_nonzero(row, [&](std::size_t column, float value) {
+          filled[count] = column;
+          values[count++] = value;
+        });
       }
-      sums = offsets;
-      add_rows(loadings, IndexSpan(filled).first(count), values.data(), sums.data());
-      std::ranges::transform(sums, projected.reals.data() + row * projected.stride,
-                             [](double sum) { return static_cast<float>(sum); });
+      float* sums = projected.reals.data() + row * projected.stride;
+      std::ranges::copy(std::span(loadings).last(width), sums);
+      row_kernels().gather(loadings.data(), {IndexSpan(filled).first(count), width, width}, values.data(),
+                           sums);
     }
     return FeatureMatrix(std::move(projected));
   }

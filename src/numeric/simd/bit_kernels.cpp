@@ -117,6 +117,43 @@ void add_rows(const FeatureData& matrix, IndexSpan rows, const float* weights, d
     add_word(matrix, word, rows, weights, sums + 64 * word);
 }
 
+/// Counts every bit of `kWordCount` words at once: fifteen rows in half bytes, and all in whole ones.
+template <std::size_t kWordCount>
+void count_words(const FeatureData& matrix, std::size_t word, IndexSpan rows, double* sums) {
+  const hn::CappedTag<std::uint64_t, kWordCount> tag;
+  constexpr std::size_t kLanes = hn::MaxLanes(tag);
+  constexpr std::size_t kMostInHalf = 15;
+  const auto lowest_bits = hn::Set(tag, 0x1111111111111111);
+  const auto low_halves = hn::Set(tag, 0x0f0f0f0f0f0f0f0f);
+  for (; word + kLanes <= matrix.stride; word += kLanes) {
+    std::array<hn::Vec<decltype(tag)>, 8> bytes;
+    for (auto& byte : bytes) byte = hn::Zero(tag);
+    for (std::size_t first = 0; first < rows.size(); first += kMostInHalf) {
+      std::array<hn::Vec<decltype(tag)>, 4> halves;
+      for (auto& half : halves) half = hn::Zero(tag);
+      for (const std::size_t row : rows.subspan(first, std::min(kMostInHalf, rows.size() - first))) {
+        const auto bits = hn::LoadU(tag, matrix.bits.data() + row * matrix.stride + word);
+        HWY_UNROLL(4)
+        for (int i = 0; i < 4; ++i) halves[i] += hn::ShiftRightSame(bits, i) & lowest_bits;
+      }
+      HWY_UNROLL(8)
+      for (int i = 0; i < 8; ++i) bytes[i] += hn::ShiftRightSame(halves[i % 4], i / 4 * 4) & low_halves;
+    }
+    std::array<std::array<std::uint64_t, kLanes>, 8> counts;
+    for (std::size_t i = 0; i < 8; ++i) hn::StoreU(bytes[i], tag, counts[i].data());
+    for (std::size_t i = 0; i < std::min(64 * kLanes, matrix.columns - 64 * word); ++i)
+      sums[64 * word + i] += reinterpret_cast<const std::uint8_t*>(counts[i % 8].data())[i / 8];
+  }
+  if constexpr (kWordCount > 1) count_words<kWordCount / 2>(matrix, word, rows, sums);
+}
+
+void count_rows(const FeatureData& matrix, IndexSpan rows, double* sums) {
+  constexpr std::size_t kMostInByte = 255;
+  for (std::size_t first = 0; first < rows.size(); first += kMostInByte)
+    count_words<kDoubleLanes>(matrix, 0, rows.subspan(first, std::min(kMostInByte, rows.size() - first)),
+                              sums);
+}
+
 /// Population counts, over `words`, of each of `kOnes` bit strings combined with a vector of others.
 template <bool kInBoth, std::size_t kOnes>
 HWY_INLINE void count_bits(const std::uint64_t* ones, std::size_t one_stride, const std::uint64_t* others,
@@ -172,7 +209,7 @@ void spread_columns(const std::uint64_t* columns, std::size_t block_stride, std:
 }
 
 const BitKernels* kernel_table() {
-  static constexpr BitKernels kTable{transpose_tiles, multiply,    add_rows,
+  static constexpr BitKernels kTable{transpose_tiles, multiply,    add_rows,      count_rows,
                                      column_products, count_pairs, spread_columns};
   return &kTable;
 }

@@ -15,6 +15,9 @@ struct BitKernels {
   /// sums += weights[row] * row, for each of `rows`.
   void (*add_rows)(const FeatureData& matrix, IndexSpan rows, const float* weights, double* sums);
 
+  /// sums += row, for each of `rows`.
+  void (*count_rows)(const FeatureData& matrix, IndexSpan rows, double* sums);
+
   /// The upper triangle of scaled column products, from the layout of bit_columns().
   void (*column_products)(const std::uint64_t* columns, std::size_t blocks, std::size_t block_stride,
                           std::size_t count, double scale, double* products, std::size_t product_stride);
