@@ -202,3 +202,21 @@ def test_a_join_that_is_in_doubt_is_refused(work, data, own, words):
     work.write("data.csv", "id,label,sequence\n" + lines("{},{},{}\n", data))
     work.write("own.csv", "id,mine\n" + own)
     assert words in work.refusal(joined_job("id"))
+
+
+def test_no_column_of_labels_is_a_feature_and_no_input_is_replaced(work):
+    work.write("data.csv", "id,label,sequence\n" + lines("{},{},{}\n"))
+    work.write("own.csv", "id,label,Class,mine\n" + lines("{0},0,1,2\n"))
+    work.write("job.toml", joined_job("id"))
+    assert list(work.table("encode", "job.toml")[0])[2 + 64 :] == ["mine"]
+    work.call("train", "job.toml", "-o", "model.h5")
+    for command in (["encode", "job.toml"], ["predict", "model.h5", "data.csv", "--table", "own.csv"]):
+        for file in ("data.csv", "own.csv"):
+            assert "is the input" in work.call(*command, "-o", file, status=2).stderr
+
+
+@pytest.mark.parametrize(("other", "positive"), [("neg", "1"), ("0", "1"), ("2", "2"), ("yes", "yes")])
+def test_the_positive_class_beside_a_one(work, other, positive):
+    rows = [(("1", other)[row % 2], bases) for row, (_, _, bases) in enumerate(LABELLED)]
+    work.write("data.csv", "label,sequence\n" + lines("{},{}\n", rows))
+    assert f'positive = "{positive}"' in work.call("init", "data.csv").stdout

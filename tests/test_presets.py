@@ -153,11 +153,43 @@ def test_a_handful_of_short_records_will_do(work):
     assert len(work.export("predictions")) == 9
 
 
+def test_a_stray_short_record_changes_no_member(work):
+    genes = ["ATG" + dna(np.random.default_rng(row), 150 + 3 * row).replace("T", "C") for row in range(40)]
+    write_records(work, [*genes, "A", "ACG"])
+    work.run(job('preset = "fast"', 'folds = 3, group = "none"'))
+    assert len(work.export("predictions")) == 42
+    assert "coding" in chosen(work, "survey")
+
+
+def test_members_that_tell_nothing_are_not_listed(work):
+    sequences = planted(80, 8)
+    write_records(work, sequences)
+    work.write("own.csv", "sequence,same\n" + "".join(f"{bases},1\n" for bases in sequences))
+    work.run(job('preset = "fast"\nfeatures = { method = "table", file = "own.csv", key = "sequence" }'))
+    assert "medium-words" in chosen(work, "preset")
+    assert not any(name.startswith("own") for name in chosen(work, "preset"))
+
+
+def test_encode_passes_over_a_preset(work):
+    write_records(work, ["AC", "GTT"])
+    words = 'features = { method = "kmer", k = 3, allow_short = true }\nclassifier = "svm"'
+    work.write("job.toml", f'{job()}[[pipeline]]\nname = "words"\n{words}')
+    rows = work.table("encode", "job.toml")
+    assert [sum(map(float, list(row.values())[2:])) for row in rows] == [0, 1]
+    assert "no features" in work.call("encode", "job.toml", "--pipeline", "p", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
         ('preset = "auto"\nclassifier = "svm"', "decides 'classifier' itself"),
         ('preset = "auto"\nfit_on = "all"', "decides 'fit_on' itself"),
+        ('features = "kmer"\nselect = "anova"\nclassifier = "fasttext"', "would have no effect"),
+        (
+            'features = "kmer"\nclassifier = { method = "stacking", estimators = ["lda", "knn"], '
+            'final_estimator = "fasttext" }',
+            "needs sequences",
+        ),
         ('preset = "fats"', "'fast'"),
         ('features = "kmer"', "needs the key 'classifier' or 'preset'"),
         ('classifier = { method = "svm", kernel = "spectrun" }', "'spectrum'"),

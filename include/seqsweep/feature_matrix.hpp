@@ -89,6 +89,7 @@ class FeatureMatrix {
     return *data_;
   }
   [[nodiscard]] Storage storage() const { return data_->storage; }
+  [[nodiscard]] bool is_dense() const { return storage() == Storage::counts || storage() == Storage::reals; }
   [[nodiscard]] std::size_t rows() const { return data_->rows; }
   [[nodiscard]] std::size_t columns() const { return data_->columns; }
   [[nodiscard]] std::size_t bytes() const;

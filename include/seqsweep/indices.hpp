@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <numeric>
 #include <span>
@@ -22,6 +23,12 @@ Items take(const Items& items, IndexSpan indices) {
   Items taken(indices.size());
   for (std::size_t i = 0; i < indices.size(); ++i) taken[i] = items[indices[i]];
   return taken;
+}
+
+/// Calls `use(first, batch)` for each run of `size` indices, and for the shorter last one.
+void for_each_batch(IndexSpan indices, std::size_t size, auto use) {
+  for (std::size_t first = 0; first < indices.size(); first += size)
+    use(first, indices.subspan(first, std::min(size, indices.size() - first)));
 }
 
 /// The indices below `count` that pass `test`, ascending.

@@ -40,7 +40,7 @@ struct Method {
   };
 
   std::string name;
-  std::string kind;  ///< "encoder", "scaler", "selector", "classifier" or "ensemble".
+  std::string kind;  ///< "encoder", "scaler", "selector", "classifier", "kernel" or "ensemble".
   int version = 1;   ///< Raise it when results change, so that stored ones are computed again.
   std::string summary;
   std::string citation{};

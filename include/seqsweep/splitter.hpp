@@ -12,7 +12,7 @@ struct Split {
 };
 
 /// Deals rows into parts of the given relative sizes. A group stays whole, and each class is spread as
-/// evenly as the groups allow. Every split in the program, outer or inner, comes from here.
+/// evenly as the groups allow. Every random split, outer or inner, comes from here.
 /// Throws InputError when there are fewer groups than parts.
 std::vector<Indices> deal_rows(IndexSpan labels, IndexSpan groups, std::span<const double> shares, Seed seed);
 

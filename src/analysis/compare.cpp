@@ -55,15 +55,11 @@ class Comparer {
     for (const Family& family : families_) {
       for (const Contender& contender : contenders_in(family, comparison_.by)) {
         if (contender.is_named(pattern)) return;
-        if (std::ranges::count(names, contender.name) == 0) names.push_back(contender.name);
+        add_once(names, contender.name);
       }
     }
     throw InputError("no {} is named '{}'. {}", comparison_.by.empty() ? "pipeline" : "value", pattern,
                      suggest(pattern, names));
-  }
-
-  void note(const std::string& text) {
-    if (std::ranges::count(table_.notes, text) == 0) table_.notes.push_back(text);
   }
 
   [[nodiscard]] bool is_first(const Contender& contender) const {
@@ -93,7 +89,9 @@ class Comparer {
     if (!comparison_.test.empty() || !trial.protocol->is_single_pass() || own == "accuracy" ||
         own.starts_with("au"))
       return own;
-    note(fmt::format("A single pass is tested on accuracy. --metric {} tests that by the bootstrap.", own));
+    add_once(
+        table_.notes,
+        fmt::format("A single pass is tested on accuracy. --metric {} tests that by the bootstrap.", own));
     return "accuracy";
   }
 
@@ -126,12 +124,14 @@ class Comparer {
       if (const std::string objection = objection_to(test, first, *metric, pairing.size());
           !objection.empty()) {
         need_ = objection;
-        note(fmt::format("{} ({}) is not tested: {}", place.data, place.evaluation, objection));
+        add_once(table_.notes,
+                 fmt::format("{} ({}) is not tested: {}", place.data, place.evaluation, objection));
         continue;
       }
-      if (test == "wilcoxon") note("Folds are not independent, so Wilcoxon's p-values are too small.");
+      if (test == "wilcoxon")
+        add_once(table_.notes, "Folds are not independent, so Wilcoxon's p-values are too small.");
       if (test != "wilcoxon" && test != "corrected_t" && first.protocol->test_rows.size() > 1)
-        note("Tests of records use the first repeat alone.");
+        add_once(table_.notes, "Tests of records use the first repeat alone.");
       tested.emplace_back(a, b);
       results.push_back(tester.run(test, pairing));
     }
@@ -165,7 +165,7 @@ class Comparer {
     for (const Standings& standings :
          standings_of(families_, comparison_.by, comparison_.metric, takes_part)) {
       for (const std::string& name : standings.left_out)
-        note(fmt::format("{} lacks a figure on some data set, and is not ranked.", name));
+        add_once(table_.notes, fmt::format("{} lacks a figure on some data set, and is not ranked.", name));
       add_ranking(standings);
     }
   }
@@ -215,7 +215,7 @@ void require_swept_key(const ScoredTrials& scored, const std::string& key) {
   for (const ScoredTrial& trial : scored.trials()) {
     for (const Setting& factor : trial.pipeline->factors) {
       if (factor.key == key) return;
-      if (std::ranges::count(keys, factor.key) == 0) keys.push_back(factor.key);
+      add_once(keys, factor.key);
     }
   }
   throw InputError("--by {}: no pipeline sweeps that key with `each`. {}", key,

@@ -12,10 +12,6 @@
 namespace seqsweep {
 namespace {
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-  if (std::ranges::count(texts, text) == 0) texts.push_back(text);
-}
-
 ScoredTrial score_trial(const Results& results, const Manifest::Trial& entry, const std::string& store) {
   const Manifest& manifest = results.manifest;
   const Manifest::Pipeline& pipeline = manifest.pipelines[entry.pipeline];

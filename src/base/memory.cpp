@@ -1,7 +1,5 @@
 #include "base/memory.hpp"
 
-#include <malloc.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -73,18 +71,6 @@ double peak_memory() {
   double kibibytes = 0;
   status >> kibibytes;
   return 1024 * kibibytes;
-}
-
-void keep_freed_memory() {
-  constexpr int kLargestBlock = 32 << 20;  // The most that glibc allows.
-  mallopt(M_MMAP_THRESHOLD, kLargestBlock);
-  mallopt(M_TRIM_THRESHOLD, 2 * kLargestBlock);
-}
-
-void prefer_huge_pages(void* start, std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr)
-    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
 std::size_t cache_budget_within(double share, std::size_t threads) {

@@ -175,6 +175,7 @@ std::string Parameter::accepts() const {
   if (type == Type::real) forms.push_back("a number" + describe_range(*this));
   if (type == Type::count_or_share) forms.emplace_back("a count from 1 or a share up to 1.0");
   if (type == Type::text) forms.emplace_back("text in quotes");
+  if (type == Type::any && is_list) forms.emplace_back("a name or a table");
   if (type == Type::part) forms.push_back("any " + part_kind);
   for (const std::string& word : words) forms.push_back(Value(word).to_toml());
   return fmt::format("{}{}", fmt::join(forms, " or "), is_list ? ", or a list of them" : "");

@@ -37,6 +37,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return parts;
 }
 
+void add_once(std::vector<std::string>& texts, const std::string& text) {
+  if (std::ranges::count(texts, text) == 0) texts.push_back(text);
+}
+
 std::optional<double> parse_number(std::string_view text) {
   if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;

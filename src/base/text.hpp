@@ -15,6 +15,9 @@ std::string_view trim(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
 
+/// Appends `text`, unless it is there already.
+void add_once(std::vector<std::string>& texts, const std::string& text);
+
 /// The number that the whole of `text` spells, if it is finite.
 std::optional<double> parse_number(std::string_view text);
 

@@ -82,6 +82,7 @@ const Value& find_features(const Job& job, const std::string& name) {
   for (const PipelineSpec& pipeline : job.pipelines) {
     for (const Cell& cell : picks(name, pipeline) ? std::span(pipeline.cells) : std::span<const Cell>()) {
       const Value& own = cell.definition.at("features");
+      if (own.items.empty()) continue;
       if (features != nullptr && features->to_toml() != own.to_toml()) {
         throw InputError(
             "'{}' sweeps its features. Name one variant, such as '{}', or fix a grid's value with --set.",
@@ -90,6 +91,8 @@ const Value& find_features(const Job& job, const std::string& name) {
       features = &own;
     }
   }
+  if (features == nullptr)
+    throw InputError("pipeline '{}' reads the sequences itself, and has no features to write.", name);
   return *features;
 }
 
@@ -104,11 +107,13 @@ int encode(const Arguments& arguments) {
   const std::string format = format_of(arguments);
   if (format == "hdf5" && arguments.output.empty())
     throw InputError("HDF5 cannot go to standard output. Give -o FILE.");
-  OutputFile output(arguments.output, {arguments.job});
   const Job job = read_job(arguments.job, arguments.overrides);
+  const fs::path folder = data_folder_for(arguments.job, arguments.data_folder);
+  std::vector<fs::path> inputs = possible_inputs(job, folder);
+  inputs.emplace_back(arguments.job);
+  OutputFile output(arguments.output, inputs);
   const Value& features = find_features(job, arguments.pipeline);
-  const Dataset data = load_job_data(job, find_source(job, arguments.data),
-                                     data_folder_for(arguments.job, arguments.data_folder));
+  const Dataset data = load_job_data(job, find_source(job, arguments.data), folder);
   set_cache_budget(0);
   EncodedData encoded(data, features, Seed{job.seed});
   if (encoded.was_fitted()) {

@@ -10,7 +10,7 @@ namespace seqsweep {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(fs::path path, std::initializer_list<fs::path> inputs)
+OutputFile::OutputFile(fs::path path, const std::vector<fs::path>& inputs)
     : path_(std::move(path)), written_(path_) {
   if (path_.empty()) return;
   if (is_store(path_))

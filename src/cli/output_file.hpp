@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <vector>
 
 namespace seqsweep {
 
@@ -9,7 +10,7 @@ namespace seqsweep {
 class OutputFile {
  public:
   /// Refuses to replace a store, a model or one of `inputs`. An empty path is standard output.
-  explicit OutputFile(std::filesystem::path path, std::initializer_list<std::filesystem::path> inputs = {});
+  explicit OutputFile(std::filesystem::path path, const std::vector<std::filesystem::path>& inputs = {});
   ~OutputFile();
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

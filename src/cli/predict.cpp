@@ -76,7 +76,9 @@ Value named_columns(const Arguments& arguments) {
 
 void lead(const Arguments& arguments, const Setup& setup, Transport& transport) {
   TextStream text(arguments.input);
-  OutputFile output(arguments.output, {arguments.input});
+  std::vector<std::filesystem::path> inputs(arguments.tables.begin(), arguments.tables.end());
+  inputs.emplace_back(arguments.input);
+  OutputFile output(arguments.output, inputs);
   std::string header = setup.chain.csv_header();
   PieceQueue queue(transport, [&](const Bytes& rows) { output.write(std::exchange(header, "") + rows); });
   const std::size_t count =

@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "analysis/summary.hpp"
-#include "base/memory.hpp"
+#include "base/allocation.hpp"
 #include "base/text.hpp"
 #include "cli/failures.hpp"
 #include "cli/job_arguments.hpp"

@@ -87,12 +87,12 @@ std::uint32_t find_positive(const Value& source, const std::vector<std::string>&
       throw given->error("'positive' needs two classes, and there are {}. Remove it.", names.size());
     return index_of(name);
   }
+  if (parse_number(names[0]) && parse_number(names.back())) return 1;
   for (const char* usual : {"positive", "pos", "true", "yes", "1", "+"}) {
-    if (index_of(usual) < 2 && !parse_number(names[0])) return index_of(usual);
+    if (index_of(usual) < 2) return index_of(usual);
   }
   const Value* classes = source.find("classes");
-  return classes != nullptr && !parse_number(names[0]) ? index_of(std::string(trim(classes->keys.front())))
-                                                       : 1;
+  return classes != nullptr ? index_of(std::string(trim(classes->keys.front()))) : 1;
 }
 
 class Loader {

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "data/base_letters.hpp"
 #include "data/joined_table_reader.hpp"
 #include "data/other_strand.hpp"
 #include "data/table_layout.hpp"

@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "data/place.hpp"
 #include "seqsweep/dataset.hpp"
-#include "seqsweep/error.hpp"
 
 namespace seqsweep {
 
@@ -14,25 +14,6 @@ inline constexpr std::size_t kMostRecords = 100'000'000;
 inline constexpr std::size_t kLongestRecord = 100'000'000;
 inline constexpr std::size_t kMostClasses = 1000;
 inline constexpr std::size_t kLongestName = 1000;
-
-/// A line of a data file.
-struct Place {
-  std::string_view file;
-  std::size_t line = 0;
-
-  template <class... Arguments>
-  [[nodiscard]] InputError error(fmt::format_string<Arguments...> format, Arguments&&... arguments) const {
-    return InputError("{}{}: {}", file, line > 0 ? fmt::format(":{}", line) : "",
-                      fmt::format(format, std::forward<Arguments>(arguments)...));
-  }
-};
-
-/// Whether text is more likely bases than a title or a column's name.
-bool looks_like_sequence(std::string_view text);
-
-/// Case is ignored, U is T, and spaces are skipped. Throws InputError for any other letter than IUPAC's.
-void append_bases(std::string_view letters, std::string_view id, const Place& place,
-                  std::vector<std::uint8_t>& bases);
 
 struct CollectorOptions {
   bool needs_labels = true;  ///< Otherwise they are ignored.

@@ -4,13 +4,10 @@
 #include <filesystem>
 
 #include "base/text.hpp"
+#include "data/base_letters.hpp"
 
 namespace seqsweep {
 namespace {
-
-bool is_comment(std::string_view line) {
-  return line.starts_with('#') || line.starts_with(';');
-}
 
 /// The mark of the first header, if only a title or comments stand above it.
 std::optional<char> header_mark(std::string_view text) {

@@ -16,6 +16,10 @@ struct RecordName {
 /// Names a record, given its header without the mark, or else nothing to skip it.
 using RecordNamer = std::function<std::optional<RecordName>(std::string_view header, const Place& place)>;
 
+inline bool is_comment(std::string_view line) {
+  return line.starts_with('#') || line.starts_with(';');
+}
+
 /// Whether the text is FASTA or FASTQ.
 bool has_headers(std::string_view text);
 

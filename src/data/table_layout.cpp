@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "data/base_letters.hpp"
 #include "data/record_collector.hpp"
 
 namespace seqsweep {

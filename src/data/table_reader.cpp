@@ -58,8 +58,10 @@ class NumberReader {
 
 Indices find_number_columns(const TableLayout& layout, const TableRequest& request, const Place& header) {
   if (request.numbers.empty()) {
-    Indices columns =
-        indices_where(layout.header.size(), [&](std::size_t column) { return !layout.has_role(column); });
+    Indices columns = indices_where(layout.header.size(), [&](std::size_t column) {
+      // A second column of labels would give them away.
+      return !layout.has_role(column) && !is_usual_name("label", layout.header[column]);
+    });
     if (columns.empty())
       throw header.error("the table has no {}columns of numbers.",
                          layout.sequence ? "" : "'sequence' column, and no ");

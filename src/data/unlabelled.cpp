@@ -15,7 +15,7 @@ bool is_table(std::string_view text) {
   Lines lines(text);
   for (std::size_t seen = 0; seen < kLinesToLookAt && lines.next(); ++seen) {
     const std::string_view line = lines.text();
-    if (line.starts_with('#') || line.starts_with(';')) continue;
+    if (is_comment(line)) continue;
     if (line.find_first_of(",;\t|") != std::string_view::npos) return true;
     // Spaces may also stand inside a sequence.
     const std::vector<std::string> words = split(line, ' ');

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/text.hpp"
 #include "data/groups.hpp"
 #include "experiment/job_data.hpp"
 #include "experiment/metrics.hpp"
@@ -55,13 +56,11 @@ Manifest::Pipeline describe_pipeline(const PipelineSpec& spec, const Value& publ
 void note_groups(Experiment& experiment) {
   const Manifest::Protocol& protocol = experiment.manifest.protocols.back();
   const Dataset& data = experiment.datasets[protocol.data];
-  const auto note = [&](const std::string& text) {
-    if (std::ranges::count(experiment.notes, text) == 0) experiment.notes.push_back(text);
-  };
   if (protocol.scheme == "test_set") {
     const std::size_t left_out = data.size() - data.training_count - protocol.test_rows[0][0].size();
     if (left_out == 0) return;
-    return note(
+    return add_once(
+        experiment.notes,
         fmt::format("{} test records of '{}' share a group with a training record, and are not scored. "
                     "group = \"none\" scores them.",
                     left_out, data.name));
@@ -70,9 +69,10 @@ void note_groups(Experiment& experiment) {
   if (groups.records == 0) return;
   const bool is_uneven =
       protocol.scheme == "kfold" && groups.largest * protocol.test_rows[0].size() > data.training_count;
-  note(fmt::format("{} records of '{}' fall in {} groups, which no split parts. The largest has {}{}.",
-                   groups.records, data.name, groups.groups, groups.largest,
-                   is_uneven ? ", more than a fold's share, so the folds are uneven" : ""));
+  add_once(experiment.notes,
+           fmt::format("{} records of '{}' fall in {} groups, which no split parts. The largest has {}{}.",
+                       groups.records, data.name, groups.groups, groups.largest,
+                       is_uneven ? ", more than a fold's share, so the folds are uneven" : ""));
 }
 
 void add_protocol(Experiment& experiment, std::uint32_t data_index, std::uint32_t evaluation_index,

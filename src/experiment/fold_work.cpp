@@ -53,25 +53,16 @@ FoldResult FoldWork::predict(const Model& model, const Records& queries) const {
   return result;
 }
 
-FoldResult FoldWork::fit_one_member(const Pipeline& pipeline, const TrainingView& view,
-                                    const Records& queries, const FitOptions& options,
-                                    std::size_t member) const {
-  return predict(
-      *pipeline.fit(member_view(pipeline, view, options.seed, member), options.child("member", member)),
-      queries);
-}
-
-TrainingView FoldWork::member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
-                                   std::size_t member) const {
-  return view.take_rows(pipeline.ensemble()->member_rows(view, outer_folds_, seed.child("members"))[member]);
+ModelPointer FoldWork::fit_one_member(const Pipeline& pipeline, const TrainingView& view,
+                                      const FitOptions& options, std::size_t member) const {
+  const std::vector<Indices> rows =
+      pipeline.ensemble()->member_rows(view, outer_folds_, options.seed.child("members"));
+  return pipeline.fit(view.take_rows(rows[member]), options.child("member", member));
 }
 
 ModelPointer FoldWork::fit_model() const {
-  const Pipeline pipeline = fitted_pipeline();
-  const FitOptions options{seed_};
-  if (task_.stage != Task::Stage::member) return pipeline.fit(training_view(), options);
-  return pipeline.fit(member_view(pipeline, training_view(), seed_, task_.member),
-                      options.child("member", task_.member));
+  if (task_.stage != Task::Stage::member) return fitted_pipeline().fit(training_view(), {seed_});
+  return fit_one_member(fitted_pipeline(), training_view(), {seed_}, task_.member);
 }
 
 FoldResult FoldWork::fit() const {
@@ -101,8 +92,7 @@ ModelPointer FoldWork::blend(const std::vector<Preset::Member>& members) const {
 }
 
 FoldResult FoldWork::fit_member(std::size_t member) const {
-  return fit_one_member(fitted_pipeline(), training_view(), data_.records.take_rows(test_rows_), {seed_},
-                        member);
+  return test(*fit_one_member(fitted_pipeline(), training_view(), {seed_}, member));
 }
 
 FoldResult FoldWork::combine(std::vector<FoldResult> members) const {
@@ -141,7 +131,7 @@ double FoldWork::cross_validate() const {
     const Records queries = view.records.take_rows(split.held_out);
     const FitOptions options = search.child(fold);
     while (pipeline.ensemble() != nullptr && members.size() < pipeline.ensemble()->members(outer_folds_)) {
-      members.push_back(fit_one_member(pipeline, training, queries, options, members.size()));
+      members.push_back(predict(*fit_one_member(pipeline, training, options, members.size()), queries));
       checkpoint.save_when_due(total, fold, members);
     }
     const FoldResult result = members.empty() ? predict(*pipeline.fit(training, options), queries)

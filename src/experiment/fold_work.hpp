@@ -6,7 +6,8 @@
 
 namespace seqsweep {
 
-/// The fitting that a task's cell needs on the task's fold. Test labels are read in finish() alone.
+/// The fitting that a task's cell needs on the task's fold. Test labels are read in finish() alone, unless
+/// the pipeline has fit_on = "all".
 class FoldWork {
  public:
   FoldWork(const Experiment& experiment, const Task& task);
@@ -40,11 +41,8 @@ class FoldWork {
   [[nodiscard]] TrainingView training_view() const;
   [[nodiscard]] Pipeline fitted_pipeline() const;
   [[nodiscard]] FoldResult predict(const Model& model, const Records& queries) const;
-  [[nodiscard]] TrainingView member_view(const Pipeline& pipeline, const TrainingView& view, Seed seed,
-                                         std::size_t member) const;
-  [[nodiscard]] FoldResult fit_one_member(const Pipeline& pipeline, const TrainingView& view,
-                                          const Records& queries, const FitOptions& options,
-                                          std::size_t member) const;
+  [[nodiscard]] ModelPointer fit_one_member(const Pipeline& pipeline, const TrainingView& view,
+                                            const FitOptions& options, std::size_t member) const;
 
   const Experiment& experiment_;
   const Task& task_;

@@ -17,6 +17,12 @@ void add_joining_blocks(const Value& value, std::vector<const Value*>& blocks) {
   for (const Value& item : value.items) add_joining_blocks(item, blocks);
 }
 
+void add_texts(const Value& value, const std::filesystem::path& folder,
+               std::vector<std::filesystem::path>& paths) {
+  if (value.is_text()) paths.push_back((folder / value.text).lexically_normal());
+  for (const Value& item : value.items) add_texts(item, folder, paths);
+}
+
 void join(const Value& block, const std::filesystem::path& folder, Dataset& data) {
   const std::string& file = block.at("file").text;
   if (find_table(data.records.tables, file, block.at("key").text) != nullptr) return;
@@ -52,6 +58,17 @@ Dataset load_job_data(const Job& job, const Value& source, const std::filesystem
     }
   }
   return data;
+}
+
+std::vector<std::filesystem::path> possible_inputs(const Job& job, const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> paths;
+  for (const Value& source : job.data) add_texts(source, folder, paths);
+  for (const PipelineSpec& pipeline : job.pipelines) {
+    for (const Cell& cell : pipeline.cells) {
+      for (const Value* block : joining_blocks(cell.definition)) add_texts(block->at("file"), folder, paths);
+    }
+  }
+  return paths;
 }
 
 std::vector<const Value*> joining_blocks(const Value& definition) {

@@ -160,9 +160,9 @@ std::vector<double> metrics_of(std::span<const ClassTally> counts, std::uint32_t
 }
 
 double best_threshold(IndexSpan labels, const Scores& scores, std::uint32_t positive, std::size_t metric) {
-  const bool is_per_class = metric > kFeatureCountMetric;
-  const bool is_of_negative = is_per_class && (metric - kFeatureCountMetric - 1) / kNames.size() != positive;
-  if (is_per_class) metric = (metric - kFeatureCountMetric - 1) % kNames.size();
+  const MetricParts parts = parts_of_metric(metric);
+  const bool is_of_negative = parts.label.value_or(positive) != positive;
+  metric = std::ranges::find(kNames, parts.name) - kNames.begin();
   if (metric >= auroc) metric = mcc;
   const auto rows = static_cast<double>(labels.size());
   const auto actual = static_cast<double>(std::ranges::count(labels, positive));

@@ -45,9 +45,9 @@ Scores WindowScorer::slide(const LinearForm& form, Bases stretch, IndexSpan star
 Prediction WindowScorer::predict_each(Bases stretch, IndexSpan starts) const {
   constexpr std::size_t kBatch = 512;
   Prediction all{Scores(0, predictor_.class_names.size()), {}};
-  for (std::size_t first = 0; first < starts.size(); first += kBatch) {
+  for_each_batch(starts, kBatch, [&](std::size_t /*first*/, IndexSpan batch) {
     SequenceSet windows;
-    for (const std::size_t start : starts.subspan(first, std::min(kBatch, starts.size() - first))) {
+    for (const std::size_t start : batch) {
       const Bases window = stretch.subspan(start, window_);
       windows.bases.insert(windows.bases.end(), window.begin(), window.end());
       windows.end_record({});
@@ -56,7 +56,7 @@ Prediction WindowScorer::predict_each(Bases stretch, IndexSpan starts) const {
     const Prediction part = predictor_.predict({Sequences(std::move(windows)), no_table});
     all.scores.values.insert(all.scores.values.end(), part.scores.values.begin(), part.scores.values.end());
     all.classes.insert(all.classes.end(), part.classes.begin(), part.classes.end());
-  }
+  });
   return all;
 }
 

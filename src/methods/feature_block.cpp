@@ -18,7 +18,8 @@ class LeadingShare : public Selector {
   }
 
   double plan(const Dataset& /*data*/, Shape& shape) const override {
-    shape.columns = std::ceil(share_.real * shape.columns);
+    shape.columns =
+        static_cast<double>(RankingSelector::kept(share_, static_cast<std::size_t>(shape.columns)));
     return 0;
   }
 

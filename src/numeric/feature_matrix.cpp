@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "base/memory.hpp"
+#include "base/allocation.hpp"
 #include "numeric/bit_columns.hpp"
 #include "seqsweep/cache.hpp"
 

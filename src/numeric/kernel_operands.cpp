@@ -1,6 +1,6 @@
 #include "numeric/kernel_operands.hpp"
 
-#include "base/memory.hpp"
+#include "base/allocation.hpp"
 #include "numeric/pairwise.hpp"
 #include "numeric/simd/dense_kernels.hpp"
 #include "seqsweep/cache.hpp"
@@ -77,7 +77,7 @@ KernelOperands feature_operands(const FeatureMatrix& references, const FeatureMa
       &origin->source.data() == &queries.origin()->source.data() &&
       origin->source.rows() <= kMostRowsToPair) {
     const FeatureMatrix& source = origin->source;
-    const bool is_dense = source.storage() == Storage::counts || source.storage() == Storage::reals;
+    const bool is_dense = source.is_dense();
     return {origin->rows, queries.origin()->rows,
             AllPairs::of(digest_of("all pairs", source.fingerprint(), static_cast<int>(measure)),
                          source.rows(), is_dense, [&] { return feature_measurer(source, source, measure); })};

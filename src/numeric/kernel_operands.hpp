@@ -67,9 +67,4 @@ inline bool is_worth_pairing(std::size_t source_rows, std::size_t wanted_rows) {
 /// `features`, with the origin that serves them best: their own if that is worth pairing, or themselves.
 FeatureMatrix with_pairable_origin(const FeatureMatrix& features);
 
-void for_each_batch(IndexSpan rows, auto use) {
-  for (std::size_t first = 0; first < rows.size(); first += kQueryBatch)
-    use(first, rows.subspan(first, std::min(kQueryBatch, rows.size() - first)));
-}
-
 }  // namespace seqsweep

@@ -31,13 +31,14 @@ void KernelRows::measure(IndexSpan rows, float* results) const {
 void KernelRows::for_each_query(const std::function<void(std::size_t, const float*)>& visit) const {
   Aligned<float> values(std::min(kQueryBatch, operands_.queries.size()) * stride_);
   Aligned<float> row(stride_);
-  for_each_batch(all_indices(operands_.queries.size()), [&](std::size_t /*first*/, IndexSpan batch) {
-    measure(batch, values.data());
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      svm_kernels().apply(kernel_, values.data() + i * stride_, stride_, row.data());
-      visit(batch[i], row.data());
-    }
-  });
+  for_each_batch(all_indices(operands_.queries.size()), kQueryBatch,
+                 [&](std::size_t /*first*/, IndexSpan batch) {
+                   measure(batch, values.data());
+                   for (std::size_t i = 0; i < batch.size(); ++i) {
+                     svm_kernels().apply(kernel_, values.data() + i * stride_, stride_, row.data());
+                     visit(batch[i], row.data());
+                   }
+                 });
 }
 
 void KernelRows::fill_block(IndexSpan rows, float* block, std::size_t stride) const {
@@ -63,7 +64,7 @@ void KernelRows::add_rows(IndexSpan rows, std::span<const float> weights, std::s
   const std::size_t width = uses_whole_rows ? operands_.pairs->stride() : stride_;
   if (!uses_whole_rows) measures_.resize(kQueryBatch * stride_);
   sums_.assign(width, 0);
-  for_each_batch(rows, [&](std::size_t first, IndexSpan batch) {
+  for_each_batch(rows, kQueryBatch, [&](std::size_t first, IndexSpan batch) {
     if (!uses_whole_rows) measure(batch, measures_.data());
     for (std::size_t start = 0; start < batch.size(); start += kRowsAtOnce) {
       std::array<const float*, kRowsAtOnce> group{};

@@ -24,7 +24,7 @@ ColumnMoments column_moments(const FeatureMatrix& matrix, IndexSpan rows, std::s
   std::vector<double> origin(padded(columns));
   std::vector<double> sums(origin.size());
   std::vector<double> squares(origin.size());
-  if (matrix.storage() == Storage::counts || matrix.storage() == Storage::reals) {
+  if (matrix.is_dense()) {
     // Values are measured from the first row, so that a large mean does not cancel the variance.
     if (!rows.empty())
       matrix.for_each_nonzero(rows.front(), [&](std::size_t column, float value) { origin[column] = value; });

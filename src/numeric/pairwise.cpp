@@ -47,10 +47,6 @@ PairwiseTable::PairwiseTable(const FeatureMatrix& references, Measure measure, S
   }
 }
 
-std::size_t PairwiseTable::bytes() const {
-  return std::span(words_).size_bytes() + std::span(panels_).size_bytes() + std::span(postings_).size_bytes();
-}
-
 void PairwiseTable::measure(const FeatureMatrix& queries, IndexSpan rows, float* results,
                             std::size_t result_stride, std::size_t first_needed) const {
   if (storage_ != Storage::bits && storage_ != Storage::sparse) {

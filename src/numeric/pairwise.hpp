@@ -13,12 +13,11 @@ class PairwiseTable {
 
   /// The least distance between two rows of results.
   [[nodiscard]] std::size_t stride() const { return stride_; }
-  [[nodiscard]] std::size_t bytes() const;
 
   /// One row of results for each of `rows`, with one value a reference and then padding.
   /// Results for the references before `first_needed` may be left unwritten.
   void measure(const FeatureMatrix& queries, IndexSpan rows, float* results, std::size_t result_stride,
-               std::size_t first_needed = 0) const;
+               std::size_t first_needed) const;
 
  private:
   struct Posting {

@@ -15,12 +15,6 @@ namespace {
 // Kernels add in single precision. Fixed blocks of rows bound the rounding, and keep the rows in cache.
 constexpr std::size_t kBlockRows = 256;
 
-void for_each_block(IndexSpan rows, auto use) {
-  for (std::size_t first = 0; first < rows.size(); first += kBlockRows) {
-    use(rows.subspan(first, std::min(kBlockRows, rows.size() - first)));
-  }
-}
-
 void bit_column_products(const FeatureData& matrix, IndexSpan rows, double scale, SquareMatrix& products) {
   const Aligned<std::uint64_t> columns = bit_columns(matrix, rows);
   bit_kernels().column_products(columns.data(), words_for(rows.size()), 64 * matrix.stride, matrix.columns,
@@ -64,7 +58,9 @@ void add_rows(const FeatureMatrix& matrix, IndexSpan rows, const float* weights,
       has_unit_weights(rows, {weights, matrix.rows()}))
     return bit_kernels().count_rows(matrix.data(), rows, sums);
   const auto kernel = matrix.storage() == Storage::bits ? bit_kernels().add_rows : dense_kernels().add_rows;
-  for_each_block(rows, [&](IndexSpan block) { kernel(matrix.data(), block, weights, sums); });
+  for_each_batch(rows, kBlockRows, [&](std::size_t /*first*/, IndexSpan block) {
+    kernel(matrix.data(), block, weights, sums);
+  });
 }
 
 void column_products(const FeatureMatrix& matrix, IndexSpan rows, double scale, SquareMatrix& products) {
@@ -73,7 +69,7 @@ void column_products(const FeatureMatrix& matrix, IndexSpan rows, double scale, 
   const std::size_t width = matrix.columns() + 1;
   std::vector<float> row(width, 1.0F);
   std::vector<double> wide;
-  for_each_block(rows, [&](IndexSpan block) {
+  for_each_batch(rows, kBlockRows, [&](std::size_t /*first*/, IndexSpan block) {
     wide.clear();
     for (const std::uint32_t index : block) {
       matrix.copy_row(index, row.data());

@@ -34,11 +34,10 @@ void Scatter::add(const FeatureMatrix& matrix, IndexSpan rows, std::span<const f
   if (counts) column_products(matrix, rows, scale, products);
   constexpr std::size_t kBlock = 256;
   std::vector<double> block(counts ? 0 : kBlock * columns);
-  for (std::size_t first = 0; !counts && first < rows.size(); first += kBlock) {
-    const IndexSpan some = rows.subspan(first, std::min(kBlock, rows.size() - first));
+  for_each_batch(counts ? IndexSpan() : rows, kBlock, [&](std::size_t /*first*/, IndexSpan some) {
     write_rows(some, block.data());
     add_column_products(block.data(), some.size(), columns, 1, products);
-  }
+  });
   for (std::size_t i = 0; i < columns; ++i) {
     const double total = counts ? products(i, i) : 0;
     for (std::size_t j = i; j < columns; ++j) found_.values[i][j] += products(i, j) - total * means[j];

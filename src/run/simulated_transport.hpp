@@ -52,7 +52,6 @@ class SimulatedTransport : public Transport {
   }
 
   [[nodiscard]] std::size_t batches() const { return batches_; }
-  [[nodiscard]] double busy_seconds() const { return busy_seconds_; }
   [[nodiscard]] double efficiency() const { return busy_seconds_ / (now_ * static_cast<double>(workers())); }
 
  private:

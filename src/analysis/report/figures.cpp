@@ -1,6 +1,7 @@
 #include "analysis/report/figures.hpp"
 
 #include "experiment/metrics.hpp"
+#include "experiment/preset/preset.hpp"
 #include "store/selection_summary.hpp"
 
 namespace seqsweep {
@@ -131,13 +132,13 @@ Json selections_of(const ScoredTrial& trial) {
 
 /// A preset's members, by their mean weight over all fits.
 Json members_of(const ScoredTrial& trial) {
-  constexpr std::string_view kPrefix = "weight:";
   std::map<std::string, double> totals;
   double fits = 0;
   for_each_result(trial, [&](const FoldResult& result) {
-    ++fits;
+    fits += result.failure.empty() ? 1 : 0;
     for (const Findings::Curve& curve : result.findings.curves) {
-      if (curve.name.starts_with(kPrefix)) totals[curve.name.substr(kPrefix.size())] += curve.values.front();
+      if (curve.name.starts_with(kWeightCurvePrefix))
+        totals[curve.name.substr(kWeightCurvePrefix.size())] += curve.values.front();
     }
   });
   if (totals.empty()) return {};

@@ -83,7 +83,6 @@ Job parse_job(const std::string& text, const std::string& file, const std::vecto
 
   Job job;
   job.text = text;
-  job.overrides = overrides;
   job.seed = top.count("seed");
   job.published = top.at("published");
   UniqueNames names;

@@ -10,7 +10,6 @@ namespace seqsweep {
 /// A job file, checked as far as it can be without its data.
 struct Job {
   std::string text;  ///< As written.
-  std::vector<std::string> overrides;
   std::uint64_t seed = 0;
   std::vector<Value> data;
   std::vector<Evaluation> evaluations;
@@ -20,7 +19,7 @@ struct Job {
   bool store_every_repeat = true;  ///< Per-record scores, or else those of the first repeat only.
 
   void serialize(auto& archive, unsigned /*version*/) {
-    serialize_fields(archive, text, overrides, seed, data, evaluations, pipelines, published, store_features,
+    serialize_fields(archive, text, seed, data, evaluations, pipelines, published, store_features,
                      store_every_repeat);
   }
 };

@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "experiment/job/named_parts.hpp"
-#include "experiment/preset/recipe.hpp"
+#include "experiment/preset/menu.hpp"
 #include "seqsweep/registry.hpp"
 
 namespace seqsweep {
@@ -63,9 +63,12 @@ void require_parts(const Value& definition, const std::string& subject) {
     throw definition.error(R"({} needs the key 'classifier' or 'preset'. For example: classifier = "svm".)",
                            subject);
   }
+  if (reads_sequences(keys.at("classifier")) && !keys.at("select").items.empty()) {
+    throw keys.at("select").error(
+        "the classifier of {} reads the sequences, so 'select' would have no effect. Remove it.", subject);
+  }
   if (!keys.at("features").items.empty()) return;
-  if (!reads_sequences(keys.at("classifier")) || !keys.is("scale", "none") ||
-      !keys.at("select").items.empty())
+  if (!reads_sequences(keys.at("classifier")) || !keys.is("scale", "none"))
     throw definition.error("{} needs the key 'features'. For example: features = \"kmer\".", subject);
 }
 

@@ -62,7 +62,7 @@ Findings findings_of(const Preset::Menu& menu, const std::vector<Preset::Member>
   Findings findings{.curves = {}, .selected = {{"survey", menu.traits}, {"preset", {}}}};
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Preset::Member& member = members[i];
-    findings.curves.push_back({"weight:" + member.name, {blend.weights[i]}});
+    findings.curves.push_back({std::string(kWeightCurvePrefix) + member.name, {blend.weights[i]}});
     if (blend.weights[i] == 0) continue;
     findings.selected.back().features.push_back(
         member.settings.empty() ? member.name : fmt::format("{}[{}]", member.name, member.settings));
@@ -78,8 +78,7 @@ Preset::Preset(const Value& definition)
 
 Value Preset::shared_keys(const Survey& survey) const {
   Value shared = definition_.table();
-  if (survey.shortest == 0 && shared.at("features").items.empty())
-    shared.set("features", Value::list({"table"}));
+  if (survey.is_table && shared.at("features").items.empty()) shared.set("features", Value::list({"table"}));
   return shared;
 }
 
@@ -89,10 +88,8 @@ std::vector<Recipe> Preset::recipes(const Survey& survey) const {
 
 Preset::Menu Preset::choose(const TrainingView& view, Seed seed) const {
   Survey survey(view);
-  if (survey.shortest > 0) {
-    survey.pools_strands =
-        definition_.is("strand", "both") ||
-        strands_tell_alike(view, std::min<std::size_t>(survey.shortest, 4), seed.child("probe"));
+  if (!survey.is_table) {
+    survey.pools_strands = definition_.is("strand", "both") || strands_tell_alike(view, seed.child("probe"));
   }
   return {survey.traits(), recipes(survey)};
 }
@@ -113,6 +110,11 @@ ModelPointer Preset::blend(const Menu& menu, const std::vector<Member>& members,
     models.push_back(member.model);
   }
   Blend blend(held_out, judged, {1 / static_cast<double>(members.size()), kPriorStrength});
+  // A member that tells nothing has logits of zero, and only the prior gives it weight.
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (std::ranges::all_of(held_out[i].values, [](double logit) { return logit == 0; }))
+      blend.weights[i] = 0;
+  }
   const Scores probabilities = blended(blend, recorded)->score(judged.records);
   const bool has_threshold = !definition_.is("threshold", "none");
   if (!has_threshold) favour_rare_classes(judged, probabilities, blend);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/preset/recipe.hpp"
+#include "experiment/preset/menu.hpp"
 #include "seqsweep/classifier.hpp"
 #include "seqsweep/dataset.hpp"
 #include "seqsweep/splitter.hpp"
@@ -8,6 +8,9 @@
 namespace seqsweep {
 
 struct Tuning;
+
+/// With a member's name, it names the curve that holds the member's weight.
+inline constexpr std::string_view kWeightCurvePrefix = "weight:";
 
 /// A pipeline that chooses its own members, tunes each, and blends them by their held-out scores.
 /// Its three steps see the training rows alone. In a run, each member is a task.

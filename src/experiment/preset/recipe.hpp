@@ -1,6 +1,7 @@
 #pragma once
 
-#include "experiment/preset/survey.hpp"
+#include "seqsweep/indices.hpp"
+#include "seqsweep/serialization.hpp"
 #include "seqsweep/value.hpp"
 
 namespace seqsweep {
@@ -26,10 +27,9 @@ struct Recipe {
   }
 };
 
-/// In a recipe, the features `own` stand for the user's, which `has_own_features` tells of.
-std::vector<Recipe> recipes_for(const Survey& survey, bool is_fast, bool has_own_features);
+/// The resolved pipeline that a recipe stands for, with a place on each dial.
+Value member_definition(const Recipe& recipe, const Indices& settings, const Value& shared);
 
-/// Changes whenever the recipes, or a method in them, give other results.
-Digest recipes_identity();
+Indices starting_settings(const Recipe& recipe);
 
 }  // namespace seqsweep

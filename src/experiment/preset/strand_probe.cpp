@@ -10,15 +10,14 @@
 
 namespace seqsweep {
 
-bool strands_tell_alike(const TrainingView& view, std::size_t word_length, Seed seed) {
+bool strands_tell_alike(const TrainingView& view, Seed seed) {
   // A paired test, at this many standard errors. The sample's size keeps a trifling difference from passing.
   constexpr double kSignificant = 2.5;
   TrainingView sample = thinned(view, 5000, seed.child("rows"));
   sample.records = copy_records(sample.records, all_indices(sample.size()));
-  const std::string text = fmt::format(
-      "name = 'probe'\nfeatures = {{ method = 'kmer', k = {} }}\nscale = 'standard'\n"
-      "classifier = {{ method = 'logistic', c = 0.003, tol = 0.001 }}",
-      word_length);
+  const std::string text =
+      "name = 'probe'\nfeatures = { method = 'kmer', k = 4, allow_short = true }\nscale = 'standard'\n"
+      "classifier = { method = 'logistic', c = 0.003, tol = 0.001 }";
   const Pipeline probe(resolve_pipeline(parse_toml(text, "the preset's probe")), {});
 
   double sum = 0;

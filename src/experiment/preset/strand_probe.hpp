@@ -5,7 +5,7 @@
 
 namespace seqsweep {
 
-/// Whether a model of word frequencies scores held-out records no better than their reverse complements.
-bool strands_tell_alike(const TrainingView& view, std::size_t word_length, Seed seed);
+/// Whether a model of 4-mers scores held-out records no better than their reverse complements.
+bool strands_tell_alike(const TrainingView& view, Seed seed);
 
 }  // namespace seqsweep

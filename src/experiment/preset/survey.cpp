@@ -31,16 +31,16 @@ Survey::Survey(const TrainingView& view) : rows(view.size()), classes(view.class
     open_frames += is_open_frame(view.records.sequences[row]) ? 1 : 0;
   }
   std::ranges::sort(lengths);
-  shortest = lengths.front();
+  is_table = lengths.front() == 0;
   median_length = lengths[rows / 2];
   long_length = lengths[rows * 9 / 10];
   mean_length = static_cast<double>(std::reduce(lengths.begin(), lengths.end())) / static_cast<double>(rows);
-  is_aligned = shortest > 0 && 10 * std::ranges::equal_range(lengths, median_length).size() >= 9 * rows;
+  is_aligned = !is_table && 10 * std::ranges::equal_range(lengths, median_length).size() >= 9 * rows;
   is_coding = 2 * open_frames > rows;
 }
 
 std::vector<std::string> Survey::traits() const {
-  if (shortest == 0) return {"table of numbers"};
+  if (is_table) return {"table of numbers"};
   std::vector<std::string> found{is_aligned ? "one length" : "varied lengths",
                                  pools_strands ? "strands alike" : "strands differ"};
   if (is_coding) found.emplace_back("coding");

@@ -8,7 +8,7 @@ namespace seqsweep {
 struct Survey {
   std::size_t rows = 0;
   std::size_t classes = 0;
-  std::size_t shortest = 0;  ///< Lengths are zero in a table of numbers.
+  bool is_table = false;  ///< Of numbers, where lengths are zero.
   std::size_t median_length = 0;
   std::size_t long_length = 0;  ///< Nine records in ten are no longer.
   double mean_length = 0;

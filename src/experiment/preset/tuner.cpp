@@ -1,17 +1,15 @@
 #include "experiment/preset/tuner.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
 #include <map>
 
 #include "data/copy_records.hpp"
-#include "experiment/job/pipeline_table.hpp"
-#include "experiment/job/toml_input.hpp"
 #include "experiment/pipeline.hpp"
 #include "experiment/preset/blend.hpp"
 #include "experiment/preset/preset_models.hpp"
 #include "experiment/preset/validation.hpp"
 #include "methods/balance.hpp"
 #include "methods/kernels/string_kernel.hpp"
+#include "methods/scores.hpp"
 #include "numeric/products.hpp"
 #include "seqsweep/checkpoint.hpp"
 #include "seqsweep/registry.hpp"
@@ -30,36 +28,16 @@ TrainingView in_pairable_set(TrainingView view) {
 
 }  // namespace
 
-Value member_definition(const Recipe& recipe, const Indices& settings, const Value& shared) {
-  std::string text = recipe.pipeline;
-  for (std::size_t dial = 0; dial < settings.size(); ++dial)
-    boost::replace_all(text, "$" + recipe.dials[dial].name, recipe.dials[dial].values[settings[dial]]);
-  Value table = parse_toml(text, "the preset's member " + recipe.name);
-  table.set("name", recipe.name);
-  table.set("balance", shared.at("balance"));
-  if (shared.at("strand").text == "both") table.set("strand", "both");
-  if (const Value* features = table.find("features"); features != nullptr && features->text == "own")
-    table.set("features", shared.at("features"));
-  return resolve_pipeline(table);
-}
-
 Scores score_apart(const Model& model, const Records& records, IndexSpan rows) {
   constexpr std::size_t kPiece = 8192;
   if (records.sequences.set().size() <= kMostRowsToPair) return model.score(records.take_rows(rows));
   Scores scores;
-  for (std::size_t first = 0; first < rows.size(); first += kPiece) {
-    const Scores piece =
-        model.score(copy_records(records, rows.subspan(first, std::min(kPiece, rows.size() - first))));
+  for_each_batch(rows, kPiece, [&](std::size_t /*first*/, IndexSpan some) {
+    const Scores piece = model.score(copy_records(records, some));
     scores.classes = piece.classes;
     scores.values.insert(scores.values.end(), piece.values.begin(), piece.values.end());
-  }
+  });
   return scores;
-}
-
-Indices starting_settings(const Recipe& recipe) {
-  Indices settings;
-  for (const Recipe::Dial& dial : recipe.dials) settings.push_back(dial.values.size() / 2);
-  return settings;
 }
 
 Tuner::Tuner(const Recipe& recipe, const Value& shared, TrainingView view, bool is_fast, Seed seed)
@@ -127,6 +105,7 @@ Preset::Member Tuner::tune() {
 
   Candidate& winner = tried.at(best);
   const Value definition = member_definition(recipe_, best, shared_);
+  if (winner.factor == 0) winner.model = constant_model(std::vector<double>(view_.class_count, 1));
   if (!winner.model) winner.model = fit(definition, view_, seed_.child("refit"));
   return {recipe_.name, fmt::format("{}", fmt::join(labels, ",")), std::move(winner.logits),
           logit_model(winner.model, classifier_of(definition).capabilities.probabilities, winner.factor)};

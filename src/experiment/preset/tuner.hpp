@@ -36,13 +36,8 @@ class Tuner {
   Seed seed_;
 };
 
-/// The resolved pipeline that a recipe stands for, with a place on each dial.
-Value member_definition(const Recipe& recipe, const Indices& settings, const Value& shared);
-
 /// Scores some of the records. Members encode the whole set that records are in, so those of a large set are
 /// copied out.
 Scores score_apart(const Model& model, const Records& records, IndexSpan rows);
-
-Indices starting_settings(const Recipe& recipe);
 
 }  // namespace seqsweep

@@ -44,7 +44,7 @@ struct GaussianBayesModel : Model {
   [[nodiscard]] Scores score(const Records& records) const override {
     Scores scores(records.size(), means.size());
     const FeatureMatrix& features = records.features;
-    const bool is_dense = features.storage() == Storage::reals || features.storage() == Storage::counts;
+    const bool is_dense = features.is_dense();
     std::vector<float> values(is_dense ? features.columns() : 0);
     std::vector<double> terms(values.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
@@ -168,6 +168,7 @@ Method naive_bayes_method() {
   return {
       .name = "naive_bayes",
       .kind = "classifier",
+      .version = 2,
       .summary = "Bayes' rule, with the features taken as independent within each class.",
       .capabilities = {.supervised = true, .probabilities = true},
       .parameters =

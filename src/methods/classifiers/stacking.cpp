@@ -14,7 +14,11 @@ class Stacking : public Classifier {
         folds_(parameters.count("cv")) {}
 
   [[nodiscard]] double cost(const Shape& shape) const override {
-    return static_cast<double>(folds_) * committee_.cost(shape);
+    const Shape scores{.rows = shape.rows,
+                       .queries = shape.queries,
+                       .columns = static_cast<double>(committee_.members().size()) * shape.classes,
+                       .classes = shape.classes};
+    return static_cast<double>(folds_) * committee_.cost(shape) + combiner_->cost(scores);
   }
 
  private:

@@ -133,10 +133,8 @@ Method svm_method() {
                               "Calibrate the scores on five inner folds. A soft vote or a fixed threshold "
                               "does so by itself."),
               Parameter::choice("multiclass", {"votes", "coupling"},
-                                "What scores more than two classes: their pairs' votes, which is the "
-                                "default, or a soft minimum of their margins.")
-                  .with_default({})
-                  .optional(),
+                                "What scores more than two classes: their pairs' votes, or a soft minimum of "
+                                "their margins."),
               Classifier::class_weight_parameter(),
               Parameter::real("tol", 1e-3,
                               "libsvm's stopping tolerance. A narrow linear problem stops at a relative "

@@ -46,7 +46,6 @@ class Vocabulary {
  public:
   static constexpr std::uint32_t kUnknown = -1;
 
-  [[nodiscard]] const TokenKeys& keys() const { return keys_; }
   [[nodiscard]] std::size_t size() const { return keys_.size(); }
   [[nodiscard]] std::size_t bytes() const { return 8 * keys_.size() + 4 * slots_.size(); }
 

@@ -100,9 +100,10 @@ class Codon : public RowEncoder {
   explicit Codon(const Parameters& parameters)
       : RowEncoder(parameters),
         frame_(parameters.count("frame")),
-        is_relative_(parameters.is("measure", "rscu")) {}
+        is_relative_(parameters.is("measure", "rscu")),
+        allows_short_(parameters.has("allow_short") && parameters.flag("allow_short")) {}
 
-  [[nodiscard]] std::size_t shortest_record() const override { return frame_ + 3; }
+  [[nodiscard]] std::size_t shortest_record() const override { return allows_short_ ? 1 : frame_ + 3; }
   [[nodiscard]] std::size_t columns(std::size_t /*length*/) const override { return 64; }
   [[nodiscard]] std::string column_name(std::size_t column, std::size_t /*columns*/) const override {
     return "codon:" + spell_word(column, 3);
@@ -129,6 +130,7 @@ class Codon : public RowEncoder {
  private:
   std::size_t frame_;
   bool is_relative_;
+  bool allows_short_;
 };
 
 class WeightedKmer : public RowEncoder {
@@ -192,7 +194,11 @@ Method codon_method() {
       .parameters = {Parameter::integer("frame", 0, "Bases before the first codon.").between(0, 2),
                      Parameter::choice(
                          "measure", {"frequency", "rscu"},
-                         "The share of all codons, or the use relative to synonyms in the standard code.")},
+                         "The share of all codons, or the use relative to synonyms in the standard code."),
+                     Parameter::flag("allow_short", false,
+                                     "A record without a codon gets zeros. By default it is refused.")
+                         .with_default({})
+                         .optional()},
       .make = construct<Codon>,
   };
 }

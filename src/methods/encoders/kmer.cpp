@@ -29,9 +29,12 @@ class Kmer : public Encoder {
       : Encoder(parameters),
         lengths_(parameters.counts("k")),
         canonical_(parameters.flag("canonical")),
-        normalize_(parameters.flag("normalize")) {}
+        normalize_(parameters.flag("normalize")),
+        allows_short_(parameters.has("allow_short") && parameters.flag("allow_short")) {}
 
-  [[nodiscard]] std::size_t shortest_record() const override { return std::ranges::max(lengths_); }
+  [[nodiscard]] std::size_t shortest_record() const override {
+    return allows_short_ ? 1 : std::ranges::max(lengths_);
+  }
 
   [[nodiscard]] Layout layout(Lengths lengths) const override {
     std::size_t columns = 0;
@@ -88,6 +91,7 @@ class Kmer : public Encoder {
   std::vector<std::size_t> lengths_;
   bool canonical_;
   bool normalize_;
+  bool allows_short_;
 };
 
 }  // namespace
@@ -104,6 +108,10 @@ Method kmer_method() {
               Parameter::integer("k", 3, "Word length. Several stand side by side.").between(1, 13).list(),
               Parameter::flag("canonical", false, "Pool each word with its reverse complement."),
               Parameter::flag("normalize", true, "Divide by the number of windows counted."),
+              Parameter::flag("allow_short", false,
+                              "A record shorter than k gets zeros. By default it is refused.")
+                  .with_default({})
+                  .optional(),
           },
       .make = construct<Kmer>,
   };

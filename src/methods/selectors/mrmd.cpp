@@ -24,7 +24,7 @@ std::vector<double> summed_distances(const FeatureMatrix& columns) {
   const Indices all = all_indices(columns.rows());
   std::vector<double> sums(all.size());
   std::vector<float> squares(kQueryBatch * table.stride());
-  for_each_batch(all, [&](std::size_t first, IndexSpan batch) {
+  for_each_batch(all, kQueryBatch, [&](std::size_t first, IndexSpan batch) {
     table.measure(columns, batch, squares.data(), table.stride(), first);
     for (const std::size_t one : batch) {
       for (std::size_t other = one + 1; other < all.size(); ++other) {

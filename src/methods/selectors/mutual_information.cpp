@@ -83,7 +83,7 @@ class MutualInformation : public RankingSelector {
     };
     const Storage storage = view.features().storage();
     if (storage == Storage::bits) for_each_bit_column(view, score);
-    if (storage == Storage::counts || storage == Storage::reals) for_each_dense_column(view, score);
+    if (view.features().is_dense()) for_each_dense_column(view, score);
     if (storage == Storage::sparse) for_each_sparse_column(view, score);
     return by_score(std::move(scores));
   }

@@ -23,7 +23,7 @@ struct Projection : Transform {
     // A record's projection is the sum of the loadings of its values, which makes all components at once.
     FeatureData projected(Storage::reals, records.size(), width);
     std::vector<float> values(features.columns());
-    const bool is_dense = features.storage() == Storage::counts || features.storage() == Storage::reals;
+    const bool is_dense = features.is_dense();
     Indices filled = all_indices(values.size());
     for (std::size_t row = 0; row < records.size(); ++row) {
       std::size_t count = is_dense ? filled.size() : 0;

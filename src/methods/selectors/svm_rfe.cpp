@@ -65,6 +65,7 @@ Method svm_rfe_method() {
   return {
       .name = "svm_rfe",
       .kind = "selector",
+      .version = 2,
       .summary =
           "Fits a linear SVM, removes the columns with the least squared weight, summed over class pairs, "
           "and repeats.",

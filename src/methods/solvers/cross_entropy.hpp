@@ -20,8 +20,7 @@ class CrossEntropy {
     weights_.resize(stride_);
   }
 
-  static std::size_t outputs_for(std::size_t classes) { return classes == 2 ? 1 : classes; }
-  [[nodiscard]] std::size_t outputs() const { return outputs_for(classes_); }
+  [[nodiscard]] std::size_t outputs() const { return classes_ == 2 ? 1 : classes_; }
 
   float* logits(std::size_t output) { return &logits_[start_of(output)]; }
   float* weights() { return weights_.data(); }

@@ -62,7 +62,8 @@ class Solver {
   /// breach.
   double find_violators() {
     if (!std::isfinite(std::reduce(errors_.begin(), errors_.end())))
-      throw std::overflow_error("the SVM's kernel overflowed; scale the features");
+      throw std::overflow_error(
+          "the SVM's kernel overflowed; scale the features, or normalize the string kernel");
     svm_kernels().best_of_strands(errors_, bars_to_rise_.data(), -1, rising_);
     svm_kernels().best_of_strands(errors_, bars_to_fall_.data(), 1, falling_);
     lowest_rising_ = -std::ranges::max(rising_.values);

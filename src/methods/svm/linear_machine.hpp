@@ -2,6 +2,7 @@
 
 #include "methods/solvers/linear_function.hpp"
 #include "methods/svm/class_pairs.hpp"
+#include "methods/svm/pairwise_model.hpp"
 #include "seqsweep/serialization.hpp"
 
 namespace seqsweep {

@@ -4,7 +4,7 @@
 #include <array>
 #include <boost/sort/pdqsort/pdqsort.hpp>
 
-#include "base/memory.hpp"
+#include "base/allocation.hpp"
 #include "numeric/products.hpp"
 
 namespace seqsweep {
