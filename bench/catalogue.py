@@ -70,9 +70,10 @@ def relevance_and_distance(x: Array, y: Array) -> Array:
 
 
 def fast_lda() -> Any:
-    """Faster than the default solver. On collinear columns it needs double precision."""
+    """Faster than the default solver. On collinear columns it needs double precision and a ridge."""
     return make_pipeline(
-        preprocessing.FunctionTransformer(np.float64), LinearDiscriminantAnalysis(solver="lsqr")
+        preprocessing.FunctionTransformer(np.float64),
+        LinearDiscriminantAnalysis(solver="lsqr", shrinkage=1e-6),
     )
 
 

@@ -15,6 +15,7 @@ import embeddings
 import encoders
 import kernels
 import own_data
+import propensities
 import scaling
 import sp1
 import string_kernels
@@ -29,6 +30,7 @@ BENCHMARKS: dict[str, tuple[Callable[[Path], None], str]] = {
     "cores": (scaling.cores, ""),
     "small-methods": (catalogue.SMALL.compare, "ctcf"),
     "large-methods": (catalogue.LARGE.compare, "6ma"),
+    "pstnp": (propensities.table, "6ma"),
     "string-kernels": (string_kernels.table, "ctcf"),
     "scheduler": (scaling.scheduler, "ctcf"),
     "commands": (commands.table, "6ma"),

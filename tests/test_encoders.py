@@ -8,6 +8,7 @@ import h5py
 import numpy as np
 import pytest
 from conftest import ROOT, SPLICE
+from sequences import dna
 from sklearn.datasets import load_svmlight_file
 
 # The manual's table is what is tested, with the reference's other settings beside it.
@@ -39,6 +40,14 @@ def encode(work, features, *sequences):
         {name: float(value) for name, value in list(row.items())[2:] if float(value)}
         for row in work.table("encode", "job.toml")
     ]
+
+
+def test_pstnp_pads_and_crops_as_one_would_by_hand(work):
+    random = np.random.default_rng(3)
+    uneven = [dna(random, 9 + row % 5) for row in range(60)]
+    by_hand = encode(work, '{ method = "pstnp", k = 1 }', *(bases[:11].ljust(11, "N") for bases in uneven))
+    assert all(by_hand)
+    assert encode(work, '{ method = "pstnp", k = 1, length = 11 }', *uneven) == by_hand
 
 
 def test_every_reference_file_has_a_spelling(public_data):

@@ -1,3 +1,7 @@
+#include <bit>
+#include <optional>
+
+#include "data/copy_records.hpp"
 #include "methods/encoders/words.hpp"
 #include "seqsweep/encoder.hpp"
 #include "seqsweep/registry.hpp"
@@ -7,8 +11,35 @@
 namespace seqsweep {
 namespace {
 
-/// The weight of each class that has each word at each position. It works on one-hot words, so it shares
-/// their checks, padding and cache.
+/// The one-hot words of some records. Those of the fitted length are read off their bases, which is far
+/// faster. Others go through the encoder, which pads, crops or refuses them.
+class PlacedWords {
+ public:
+  PlacedWords(const Records& records, const Transform& one_hot, std::size_t words, std::size_t positions)
+      : sequences_(records.sequences), word_bits_(std::countr_zero(words)) {
+    for (std::size_t row = 0; row < records.size() && !bits_; ++row) {
+      if (sequences_[row].size() != positions + word_bits_ / 2 - 1) bits_ = one_hot.apply(records);
+    }
+  }
+
+  /// Calls `visit(position, column)`.
+  void for_each(std::size_t row, auto visit) const {
+    const std::size_t shift = word_bits_;
+    if (bits_)
+      return bits_->for_each_nonzero(
+          row, [&](std::size_t column, float /*value*/) { visit(column >> shift, column); });
+    for_each_word(sequences_[row], shift / 2, [&](std::size_t position, std::uint64_t word) {
+      visit(position, position << shift | word);
+    });
+  }
+
+ private:
+  const Sequences& sequences_;
+  std::size_t word_bits_;
+  std::optional<FeatureMatrix> bits_;
+};
+
+/// The weight of each class that has each word at each position.
 struct Propensities : Transform {
   TransformPointer one_hot;
   std::size_t words = 0;
@@ -23,43 +54,62 @@ struct Propensities : Transform {
     return {Storage::reals, rows, outputs() * positions()};
   }
 
+  [[nodiscard]] PlacedWords words_of(const Records& records) const {
+    return {records, *one_hot, words, positions()};
+  }
+
   /// A sign of -1 takes the rows out again.
-  void add(const TrainingView& view, IndexSpan rows, double sign) {
+  void add(const TrainingView& view, const PlacedWords& placed, IndexSpan rows, double sign) {
+    const std::size_t count = positions();
     for (const std::size_t row : rows) {
-      const std::size_t first = view.labels[row] * positions();
-      view.features().for_each_nonzero(row, [&](std::size_t column, float /*value*/) {
-        weights[first * words + column] += sign * view.weights[row];
-        totals[first + column / words] += sign * view.weights[row];
+      double* const own_totals = &totals[view.labels[row] * count];
+      double* const own_weights = &weights[view.labels[row] * count * words];
+      placed.for_each(row, [=, weight = sign * view.weights[row]](std::size_t position, std::size_t column) {
+        own_weights[column] += weight;
+        own_totals[position] += weight;
       });
     }
   }
 
-  void encode(const FeatureMatrix& bits, IndexSpan rows, FeatureData& output) const {
+  /// The column's share in one class, less its share in the others.
+  [[nodiscard]] float contrast(std::size_t label, std::size_t position, std::size_t column) const {
     const std::size_t count = positions();
     const auto share = [](double part, double whole) { return whole > 1e-9 ? part / whole : 0; };
-    for (const std::size_t row : rows) {
-      bits.for_each_nonzero(row, [&](std::size_t column, float /*value*/) {
-        const std::size_t position = column / words;
-        double all_weight = 0;
-        double all_total = 0;
-        for (std::size_t label = 0; label < classes(); ++label) {
-          all_weight += weights[label * count * words + column];
-          all_total += totals[label * count + position];
+    double all_weight = 0;
+    double all_total = 0;
+    for (std::size_t other = 0; other < classes(); ++other) {
+      all_weight += weights[other * count * words + column];
+      all_total += totals[other * count + position];
+    }
+    const double weight = weights[label * count * words + column];
+    const double total = totals[label * count + position];
+    return static_cast<float>(share(weight, total) - share(all_weight - weight, all_total - total));
+  }
+
+  void encode(const PlacedWords& placed, IndexSpan rows, FeatureData& output) const {
+    const std::size_t count = positions();
+    // With more rows than words, it pays to work out every column beforehand.
+    std::vector<float> table(rows.size() > words ? count * words : 0);
+    for (std::size_t i = 0, label = classes() - outputs(); i < outputs(); ++i, ++label) {
+      for (std::size_t column = 0; column < table.size(); ++column)
+        table[column] = contrast(label, column / words, column);
+      for (const std::size_t row : rows) {
+        float* const values = &output.reals[row * output.stride + i * count];
+        if (table.empty()) {
+          placed.for_each(row, [&](std::size_t position, std::size_t column) {
+            values[position] = contrast(label, position, column);
+          });
+        } else {
+          placed.for_each(
+              row, [&](std::size_t position, std::size_t column) { values[position] = table[column]; });
         }
-        for (std::size_t i = 0, label = classes() - outputs(); i < outputs(); ++i, ++label) {
-          const double weight = weights[label * count * words + column];
-          const double total = totals[label * count + position];
-          output.put(
-              row, i * count + position,
-              static_cast<float>(share(weight, total) - share(all_weight - weight, all_total - total)));
-        }
-      });
+      }
     }
   }
 
   [[nodiscard]] FeatureMatrix apply(const Records& records) const override {
     FeatureData output = blank(records.size());
-    encode(one_hot->apply(records), all_indices(records.size()), output);
+    encode(words_of(records), all_indices(records.size()), output);
     return FeatureMatrix(std::move(output));
   }
 
@@ -85,22 +135,30 @@ class Pstnp : public Step {
   }
 
   [[nodiscard]] FittedStep fit(const TrainingView& view, Seed seed) const override {
-    const FittedStep bits = one_hot_->fit(view, seed);
+    // One record is enough to settle the length.
+    TrainingView first = view.take_rows(Indices{0});
+    first.records = copy_records(view.records, Indices{0});
+    const FittedStep bits = one_hot_->fit(first, seed);
     auto all = std::make_shared<Propensities>();
     all->one_hot = bits.transform;
     all->words = words_;
     all->class_names.assign(view.class_names.begin(), view.class_names.end());
     all->weights.resize(view.class_count * bits.output.features().columns());
     all->totals.resize(all->weights.size() / words_);
-    all->add(bits.output, all_indices(view.size()), 1);
+    const PlacedWords placed = all->words_of(view.records);
+    all->add(view, placed, all_indices(view.size()), 1);
 
     // A row that had counted itself would look unlike any test row, and give its label away.
     Propensities rest = *all;
     FeatureData output = rest.blank(view.size());
     for (const Indices& part : parts(view, seed)) {
-      rest.add(bits.output, part, -1);
-      rest.encode(bits.output.features(), part, output);
-      rest.add(bits.output, part, 1);
+      rest.add(view, placed, part, -1);
+      rest.encode(placed, part, output);
+      if (part.size() > words_) {
+        rest = *all;
+      } else {
+        rest.add(view, placed, part, 1);
+      }
     }
     return {all, view.with_features(FeatureMatrix(std::move(output)))};
   }

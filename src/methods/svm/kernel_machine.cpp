@@ -48,6 +48,16 @@ struct DualMachine : PairwiseModel {
 
   [[nodiscard]] Scores margins_by(const KernelRows& against_support, std::size_t rows) const {
     Scores found(rows, pairs.size());
+    if (pairs.size() == 1) {
+      // One pair has all of the support, in order.
+      const std::vector<double> weights(pairs[0].weights.begin(), pairs[0].weights.end());
+      std::vector<double> wide;
+      against_support.for_each_query([&](std::size_t row, const float* values) {
+        wide.assign(values, values + weights.size());
+        found[row][0] = pairs[0].intercept + dot(weights, wide);
+      });
+      return found;
+    }
     against_support.for_each_query([&](std::size_t row, const float* values) {
       std::ranges::transform(pairs, found[row].begin(), [&](const Expansion& pair) {
         return std::transform_reduce(

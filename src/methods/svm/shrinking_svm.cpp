@@ -14,7 +14,8 @@ namespace {
 constexpr float kTolerance = 1e-3F;
 constexpr std::size_t kMostSteps = 10'000'000;
 
-/// Starts afresh each time, for problems with too many rows to keep their Gram matrix.
+/// Starts afresh each time, for problems with far more rows than columns, or too many to keep their Gram
+/// matrix.
 class PrimalPath : public ShrinkingSvm {
  public:
   PrimalPath(FeatureMatrix features, std::span<const float> signed_caps)
@@ -176,7 +177,7 @@ class DualPath : public ShrinkingSvm {
 std::unique_ptr<ShrinkingSvm> make_shrinking_svm(const FeatureMatrix& features,
                                                  std::span<const float> signed_caps,
                                                  ShrinkingSvm::State& state) {
-  const bool suits_dual = features.rows() <= 8000 && features.rows() < 30 * features.columns() &&
+  const bool suits_dual = features.rows() <= 8000 && features.rows() <= 6 * features.columns() &&
                           features.rows() * features.columns() <= 100'000'000;
   if (suits_dual) return std::make_unique<DualPath>(features, signed_caps, state);
   return std::make_unique<PrimalPath>(features, signed_caps);
