@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
+#include <algorithm>
 
 #include <charconv>
 #include <cmath>

@@ -141,8 +141,10 @@ void count_words(const FeatureData& matrix, std::size_t word, IndexSpan rows, do
     }
     std::array<std::array<std::uint64_t, kLanes>, 8> counts;
     for (std::size_t i = 0; i < 8; ++i) hn::StoreU(bytes[i], tag, counts[i].data());
-    for (std::size_t i = 0; i < std::min(64 * kLanes, matrix.columns - 64 * word); ++i)
-      sums[64 * word + i] += reinterpret_cast<const std::uint8_t*>(counts[i % 8].data())[i / 8];
+    for (std::size_t i = 0; i < std::min(64 * kLanes, matrix.columns - 64 * word); ++i) {
+      const std::uint8_t count = reinterpret_cast<const std::uint8_t*>(counts[i % 8].data())[i / 8];
+      sums[64 * word + i] += count;
+    }
   }
   if constexpr (kWordCount > 1) count_words<kWordCount / 2>(matrix, word, rows, sums);
 }
