@@ -56,7 +56,7 @@ HWY_INLINE ByteVector table_of(const CellWeights& weights) {
 template <std::ptrdiff_t kTogether>
 void add_windows_from(std::ptrdiff_t shift, const Diagonals& diagonals, std::ptrdiff_t width,
                       const CellWeights& weights, double* sums) {
-  static_assert(kTogether <= kPanelMargin);
+  static_assert(std::size_t{kTogether} <= kPanelMargin);
   const std::uint32_t* query = diagonals.query.data();
   const ByteVector table = table_of(weights);
   for (; shift + kTogether - 1 <= diagonals.last_shift; shift += kTogether) {
