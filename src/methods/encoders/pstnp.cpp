@@ -190,6 +190,7 @@ Method pstnp_method() {
   return {
       .name = "pstnp",
       .kind = "encoder",
+      .version = 2,
       .summary =
           "At each position, how much more often the word there occurs in the second class than in the "
           "first. With more "
