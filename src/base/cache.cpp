@@ -5,6 +5,8 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "base/cache_loan.hpp"
+
 namespace seqsweep {
 namespace {
 
@@ -40,6 +42,26 @@ class Cache {
     budget_ = bytes;
   }
 
+  /// Entries make way, but a third of the budget stays theirs.
+  bool lend(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    if (lent_ + bytes > budget_ / 3 * 2) return false;
+    lent_ += bytes;
+    most_lent_ = std::max(most_lent_, lent_);
+    keep_to_budget();
+    return true;
+  }
+
+  void take_back(std::size_t bytes) {
+    const std::scoped_lock lock(mutex_);
+    lent_ -= bytes;
+  }
+
+  std::size_t most_lent() {
+    const std::scoped_lock lock(mutex_);
+    return most_lent_;
+  }
+
   std::size_t held() {
     const std::scoped_lock lock(mutex_);
     return held_;
@@ -65,7 +87,11 @@ class Cache {
     slot.bytes = bytes;
     slot.age = by_age_.insert(by_age_.end(), key);
     held_ += bytes;
-    while (held_ > budget_ && by_age_.size() > 1) evict_oldest();
+    keep_to_budget();
+  }
+
+  void keep_to_budget() {
+    while (held_ + lent_ > budget_ && by_age_.size() > 1) evict_oldest();
   }
 
   void evict_oldest() {
@@ -78,6 +104,8 @@ class Cache {
   std::unordered_map<Digest, Slot> slots_;
   std::list<Digest> by_age_;
   std::size_t held_ = 0;
+  std::size_t lent_ = 0;
+  std::size_t most_lent_ = 0;
   std::size_t budget_ = kDefaultCacheBudget;
 };
 
@@ -98,6 +126,20 @@ void set_cache_budget(std::size_t bytes) {
 
 std::size_t cache_bytes() {
   return process_cache().held();
+}
+
+CacheLoan::~CacheLoan() {
+  process_cache().take_back(bytes_);
+}
+
+bool CacheLoan::extend(std::size_t bytes) {
+  const bool is_lent = process_cache().lend(bytes);
+  if (is_lent) bytes_ += bytes;
+  return is_lent;
+}
+
+std::size_t most_bytes_lent() {
+  return process_cache().most_lent();
 }
 
 void clear_cache() {

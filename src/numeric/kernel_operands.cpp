@@ -8,6 +8,9 @@
 namespace seqsweep {
 namespace {
 
+/// Narrower rows, like bits and sparse ones, are measured faster than memory can be found for them.
+constexpr std::size_t kFewestCostlyColumns = 200;
+
 Measurer feature_measurer(const FeatureMatrix& references, const FeatureMatrix& queries, Measure measure) {
   return [queries, table = std::make_shared<const PairwiseTable>(references, measure, queries.storage())](
              IndexSpan rows, float* results, std::size_t stride, std::size_t first_needed) {
@@ -82,10 +85,12 @@ KernelOperands feature_operands(const FeatureMatrix& references, const FeatureMa
             AllPairs::of(digest_of("all pairs", source.fingerprint(), static_cast<int>(measure)),
                          source.rows(), is_dense, [&] { return feature_measurer(source, source, measure); })};
   }
-  return {all_indices(references.rows()), all_indices(queries.rows()), nullptr, [=](IndexSpan rows) {
-            const bool takes_all = rows.size() == references.rows() && std::ranges::is_sorted(rows);
-            return feature_measurer(takes_all ? references : references.take_rows(rows), queries, measure);
-          }};
+  const auto lay_out = [=](IndexSpan rows) {
+    const bool takes_all = rows.size() == references.rows() && std::ranges::is_sorted(rows);
+    return feature_measurer(takes_all ? references : references.take_rows(rows), queries, measure);
+  };
+  return {all_indices(references.rows()), all_indices(queries.rows()), nullptr, lay_out,
+          references.is_dense() && references.columns() >= kFewestCostlyColumns};
 }
 
 FeatureMatrix with_pairable_origin(const FeatureMatrix& features) {

@@ -55,6 +55,7 @@ struct KernelOperands {
   Indices queries;
   std::shared_ptr<const AllPairs> pairs{};
   std::function<Measurer(IndexSpan references)> lay_out{};  ///< Serves without `pairs`.
+  bool is_costly = true;  ///< Measuring a row again takes longer than keeping it.
 };
 
 KernelOperands feature_operands(const FeatureMatrix& references, const FeatureMatrix& queries,

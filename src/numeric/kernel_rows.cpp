@@ -63,19 +63,33 @@ void KernelRows::add_rows(IndexSpan rows, std::span<const float> weights, std::s
   const bool uses_whole_rows = operands_.pairs && 2 * stride_ > operands_.pairs->stride();
   const std::size_t width = uses_whole_rows ? operands_.pairs->stride() : stride_;
   if (!uses_whole_rows) measures_.resize(kQueryBatch * stride_);
+  if (measurer_ && operands_.is_costly && !kept_)
+    kept_ = std::make_unique<KeptRows>(operands_.queries.size());
   sums_.assign(width, 0);
+  Indices missing;
   for_each_batch(rows, kQueryBatch, [&](std::size_t first, IndexSpan batch) {
-    if (!uses_whole_rows) measure(batch, measures_.data());
+    std::array<const float*, kQueryBatch> sources{};
+    missing.clear();
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      if (uses_whole_rows) sources[i] = source_row(batch[i]);
+      if (kept_) sources[i] = kept_->find(batch[i]);
+      if (sources[i] != nullptr) continue;
+      sources[i] = &measures_[missing.size() * stride_];
+      missing.push_back(batch[i]);
+    }
+    if (!missing.empty()) measure(missing, measures_.data());
     for (std::size_t start = 0; start < batch.size(); start += kRowsAtOnce) {
       std::array<const float*, kRowsAtOnce> group{};
       std::array<float, kRowsAtOnce> factors{};
       for (std::size_t i = 0; i < kRowsAtOnce; ++i) {
         const std::size_t index = std::min(start + i, batch.size() - 1);
-        group[i] = uses_whole_rows ? source_row(batch[index]) : &measures_[index * stride_];
+        group[i] = sources[index];
         factors[i] = index == start + i ? weights[first + index] : 0;
       }
       svm_kernels().add_rows(kernel_, group.data(), factors.data(), width, sums_.data());
     }
+    for (std::size_t i = 0; kept_ && i < missing.size(); ++i)
+      kept_->keep(missing[i], {&measures_[i * stride_], stride_});
   });
   const std::uint32_t* places = uses_whole_rows ? operands_.references.data() : nullptr;
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += sums_[uses_whole_rows ? places[i] : i];

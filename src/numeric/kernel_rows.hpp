@@ -1,5 +1,6 @@
 #pragma once
 
+#include "numeric/kept_rows.hpp"
 #include "numeric/kernel_function.hpp"
 #include "numeric/kernel_operands.hpp"
 
@@ -28,6 +29,7 @@ class KernelRows {
   KernelFunction kernel_;
   std::size_t stride_;
   Measurer measurer_;  // Empty where all pairs are at hand.
+  std::unique_ptr<KeptRows> kept_;
   Aligned<float> measures_;
   Aligned<double> sums_;
 };

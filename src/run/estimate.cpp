@@ -4,6 +4,7 @@
 #include <map>
 #include <thread>
 
+#include "base/cache_loan.hpp"
 #include "base/memory.hpp"
 #include "base/task_scope.hpp"
 #include "base/thread_clock.hpp"
@@ -12,6 +13,10 @@
 
 namespace seqsweep {
 namespace {
+
+double budget_used() {
+  return static_cast<double>(cache_bytes() + most_bytes_lent());
+}
 
 /// Runs a fold as a run would, with its shared work, but only some of its cells and members and only the
 /// start of its long fits, and adds what the rest would take.
@@ -53,7 +58,7 @@ class FoldSampler : public TaskHost {
     const double seconds = thread_seconds() - start + scope.skipped_seconds();
     sample.seconds += seconds;
     sample.longest_task = std::max(sample.longest_task, seconds);
-    most_uncached_ = std::max(most_uncached_, peak_memory() - static_cast<double>(cache_bytes()));
+    most_uncached_ = std::max(most_uncached_, peak_memory() - budget_used());
     return outcome;
   }
 
@@ -141,7 +146,7 @@ void time_trial(const Experiment& experiment, std::uint32_t index, FoldSampler& 
   });
   double first_seconds = 0;
   for (std::size_t earlier = 0; earlier < folds.size(); ++earlier) {
-    const auto cached_before = static_cast<double>(cache_bytes());
+    const double cached_before = budget_used();
     const FoldSampler::Sample sample = sampler.run(folds[earlier]);
     const std::scoped_lock lock(progress.mutex);
     Estimate& estimate = progress.estimate;
@@ -153,8 +158,7 @@ void time_trial(const Experiment& experiment, std::uint32_t index, FoldSampler& 
     trial.was_timed = true;
     if (sample.result.failed) trial.failure = sample.result.bytes;
     first_seconds = sample.seconds;
-    estimate.cache_bytes +=
-        (earlier == 0 ? 1 : alike) * std::max(static_cast<double>(cache_bytes()) - cached_before, 0.0);
+    estimate.cache_bytes += (earlier == 0 ? 1 : alike) * std::max(budget_used() - cached_before, 0.0);
     estimate.working_bytes = std::max(sampler.most_uncached() - estimate.process_bytes, 0.0);
   }
 }

@@ -1,6 +1,7 @@
 #include <atomic>
 #include <thread>
 
+#include "base/cache_loan.hpp"
 #include "support.hpp"
 
 namespace seqsweep {
@@ -23,6 +24,24 @@ TEST(Cache, DropsTheLeastRecentlyUsed) {
   }
   set_cache_budget(kDefaultCacheBudget);
   EXPECT_EQ(computed, "abcb");
+}
+
+TEST(Cache, LendsTwoThirdsOfItsBudgetAndMakesRoomForThem) {
+  clear_cache();
+  set_cache_budget(60'000);
+  for (const int entry : {1, 2, 3, 4, 5}) cached(digest_of(entry), [] { return Sized{9000}; });
+  {
+    CacheLoan first;
+    CacheLoan second;
+    EXPECT_TRUE(first.extend(30'000));
+    EXPECT_FALSE(second.extend(10'001));
+    EXPECT_TRUE(second.extend(10'000));
+    EXPECT_LE(cache_bytes(), 20'000);
+    EXPECT_GE(cache_bytes(), 18'000);
+  }
+  EXPECT_GE(most_bytes_lent(), 40'000);
+  EXPECT_TRUE(CacheLoan().extend(40'000));
+  set_cache_budget(kDefaultCacheBudget);
 }
 
 TEST(Cache, ComputesOnceForManyThreadsAndKeepsNoFailure) {

@@ -179,6 +179,45 @@ TEST_P(Numeric, KernelRowsAreTheSameBitsWithAndWithoutSharing) {
   });
 }
 
+struct RowsAdded {
+  std::vector<double> sums;
+  std::size_t measured = 0;
+};
+
+/// Goes five times over all rows, in a new order each time.
+RowsAdded add_rows_within(std::size_t budget) {
+  constexpr std::size_t kRows = 200;
+  RowsAdded added{std::vector<double>(kRows)};
+  const Measurer measure = [&](IndexSpan queries, float* results, std::size_t stride, std::size_t /*first*/) {
+    for (std::size_t i = 0; i < queries.size() * stride; ++i)
+      results[i] = static_cast<float>(queries[i / stride] * (i % stride) % 101);
+    added.measured += queries.size();
+  };
+  Indices rows = all_indices(kRows);
+  KernelRows kernel({rows, rows, nullptr, [&](IndexSpan /*references*/) { return Measurer(measure); }},
+                    {.kind = KernelFunction::Kind::linear});
+  set_cache_budget(budget);
+  Random random(Seed{1});
+  for (int round = 0; round < 5; ++round) {
+    random.shuffle(rows);
+    kernel.add_rows(rows, std::vector<float>(rows.begin(), rows.end()), added.sums);
+  }
+  set_cache_budget(kDefaultCacheBudget);
+  return added;
+}
+
+TEST_P(Numeric, KeptKernelRowsSaveWorkAndChangeNoBit) {
+  const RowsAdded none = add_rows_within(0);
+  const RowsAdded some = add_rows_within(120'000);
+  const RowsAdded all = add_rows_within(kDefaultCacheBudget);
+  EXPECT_EQ(none.measured, 1000);
+  EXPECT_GT(some.measured, 400);
+  EXPECT_LT(some.measured, 900);
+  EXPECT_EQ(all.measured, 200);
+  EXPECT_EQ(some.sums, none.sums);
+  EXPECT_EQ(all.sums, none.sums);
+}
+
 INSTANTIATE_TEST_SUITE_P(Kernels, Numeric, testing::ValuesIn(available_kernels()),
                          [](const auto& test) { return test.param; });
 

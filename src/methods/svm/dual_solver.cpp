@@ -1,6 +1,6 @@
 // Decomposition: the rows that most violate optimality form a working set, small enough for its kernel
 // matrix to stay in cache. It is optimized by itself, and only then do the rows that moved update all
-// errors, in one streaming pass each. No kernel rows are kept, so memory grows with the rows alone.
+// errors, in one streaming pass each.
 
 #include "methods/svm/dual_solver.hpp"
 
