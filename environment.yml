@@ -32,5 +32,5 @@ dependencies:
   - pytest
   - h5py
   - scipy
-  - scikit-learn
+  - scikit-learn<1.6 # The last with SAMME.R, which adaboost is checked against.
   - statsmodels

@@ -19,7 +19,7 @@ requeue() {
 }
 
 # Runs the command, and exits as it does. It passes on the wall-time warning and then requeues, and starts the
-# command again when a signal has killed one of its processes.
+# command again when one of its processes has died.
 supervise() {
   local child='' warned='' cancelled='' status=0 deaths=0
   trap 'warned=1; kill -USR1 "$child" 2>/dev/null || true' USR1
@@ -30,7 +30,10 @@ supervise() {
     child=$!
     # A signal ends the wait, but not the command.
     while wait "$child" && status=0 || status=$?; kill -0 "$child" 2>/dev/null; do :; done
-    ((status > 128 && ++deaths < 10)) || break
+    # Any status but seqsweep's own and the shell's is a death. It need not be a signal's: under Open MPI 5 the
+    # other ranks exit with an MPI error code, and srun reports that.
+    case $status in 0 | 1 | 2 | 75 | 126 | 127) break ;; esac
+    ((++deaths < 10)) || break
     echo "A process has died (status $status)." >&2
   done
   if [[ -n $warned && -z $cancelled ]] && ((status > 2 || ${#child} == 0)); then

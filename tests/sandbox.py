@@ -33,6 +33,11 @@ PartitionName=p Nodes=ALL Default=YES State=UP
 
 START_SLURM = """
 ip address add 127.0.0.2/8 dev lo
+# Open MPI 5's daemons take no loopback. Both ends of this link stay inside the sandbox.
+ip link add inner type veth peer name other
+ip address add 10.0.1.1/24 dev inner
+ip link set inner up
+ip link set other up
 mkdir -p /run/state /run/n1 /run/n2 /run/tmp/n1 /run/tmp/n2
 mungekey --create --keyfile /run/munge.key
 munged --force --key-file /run/munge.key --socket /run/munge.sock --pid-file /run/munge.pid \

@@ -1,5 +1,7 @@
 """The batch scripts under real SLURM daemons, and a run over two hosts."""
 
+import subprocess
+
 import pytest
 from conftest import ROOT, SPLICE, Workspace
 from running import JOB, count, predictions, status
@@ -89,6 +91,13 @@ def test_a_job_starts_again_after_a_rank_has_died(slurm, work, undisturbed):
     assert predictions(work) == predictions(undisturbed)
 
 
+@pytest.mark.parametrize(("code", "starts"), [(0, 1), (1, 1), (2, 1), (75, 1), (127, 1), (14, 10), (137, 10)])
+def test_only_a_death_starts_the_command_again(code, starts):
+    script = f"SEQSWEEP_ROOT=.; source slurm/common.sh; supervise sh -c 'echo start; exit {code}'"
+    finished = subprocess.run(["bash", "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert (finished.returncode, finished.stdout.count("start")) == (code, starts)
+
+
 def test_a_plain_srun_is_caught(slurm, work):
     launcher = [*slurm.launcher(work.folder), "srun", "--mpi=none", "--ntasks=3"]
     assert "3 separate copies" in work.run(JOB, status=2, launcher=launcher).stderr
@@ -117,7 +126,9 @@ def test_two_hosts_need_no_shared_folder(work, undisturbed, tmp_path_factory):
     agent = tmp_path_factory.mktemp("agent") / "agent"
     agent.write_text(AGENT)
     agent.chmod(0o755)
-    with sandbox(OMPI_MCA_btl="self,tcp", OMPI_MCA_plm_rsh_agent=agent) as hosts:
+    with sandbox(
+        OMPI_MCA_btl="self,tcp", OMPI_MCA_plm_rsh_agent=agent, PRTE_MCA_plm_ssh_agent=agent
+    ) as hosts:
         hosts.shell(SECOND_HOST)
         launcher = [*hosts.launcher(work.folder), "mpirun", "--host", "localhost:1,10.0.0.2:2"]
         probe = hosts.call(*launcher[-3:], "sh", "-c", "echo $(hostname) $(ls *.tsv)", folder=work.folder)
