@@ -291,10 +291,9 @@ def test_a_scan_is_a_prediction_of_every_window(work, pipeline, window, step):
 @pytest.mark.skipif(not shutil.which("bedtools"), reason="bedtools is missing")
 def test_tracks_are_what_bedtools_takes_them_for(work):
     train(work, LINEAR)
-    assert (
-        scan(work, "--threshold", 0.9, launcher=mpirun(3))[0]
-        == scan(work, "--threshold", 0.9, "--threads", 1)[0]
-    )
+    track, messages = scan(work, "--threshold", 0.9, launcher=mpirun(3))
+    assert track == scan(work, "--threshold", 0.9, "--threads", 1)[0]
+    assert "Scored" not in messages
     scan(work, "--threshold", 0.9, "-o", "hits.bed")
     scan(work, "-o", "scores.bedGraph")
 

@@ -20,6 +20,8 @@ class OutputFile {
   /// For a library that writes the file itself.
   [[nodiscard]] const std::filesystem::path& path_being_written() const { return written_; }
 
+  [[nodiscard]] bool is_standard_output() const { return path_.empty(); }
+
   void finish();
 
  private:

@@ -5,6 +5,7 @@
 #include "cli/command.hpp"
 #include "cli/output_file.hpp"
 #include "data/unlabelled.hpp"
+#include "run/mpi_world.hpp"
 #include "run/pieces.hpp"
 #include "store/model_file.hpp"
 
@@ -87,6 +88,8 @@ class Scanner {
     if (windows_ == 0)
       throw InputError("'{}' has no record of {} bases or more.", genome_.name(), settings_.window);
     output_.finish();
+    // Open MPI 5 can move a half-forwarded line of the track in front of a later message.
+    if (output_.is_standard_output() && MpiWorld::was_launched()) return;
     fmt::print(stderr, "Scored {} windows of {} bases in {} records.\n", scored_, settings_.window,
                records - too_short_);
     if (scored_ < windows_)
