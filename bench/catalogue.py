@@ -170,8 +170,13 @@ class Subject:
     name: str
     data: str
     features: str
-    read: Encode
+    records: Callable[[Path], tuple[list[str], Array]]
+    encode: Callable[[Array], Array]
     evaluation: Callable[[Case], str]
+
+    def read(self, folder: Path) -> tuple[Array, Array]:
+        sequences, y = self.records(folder)
+        return self.encode(as_codes(sequences)), y
 
     def compare(self, folder: Path, cases: dict[str, Case] = CASES) -> None:
         for method, case in cases.items():
@@ -183,14 +188,14 @@ class Subject:
             print_rows(f"{self.name}, {method}", run.result(), results)
 
 
-def read_ctcf(folder: Path) -> tuple[Array, Array]:
+def read_ctcf(folder: Path) -> tuple[list[str], Array]:
     labels, sequences = read_fasta(folder / "data/ctcf/CTCF.train.fasta")
-    return word_shares(as_codes(sequences), 1, 2, 3, 4), np.array(labels, int)
+    return sequences, np.array(labels, int)
 
 
-def read_6ma(folder: Path) -> tuple[Array, Array]:
+def read_6ma(folder: Path) -> tuple[list[str], Array]:
     sequences, y = read_classes(*(folder / f"data/6ma/train_{part}.txt" for part in ("pos", "neg")))
-    return np.eye(4, dtype=np.float32)[as_codes(sequences)].reshape(len(y), -1), 1 - y
+    return sequences, 1 - y
 
 
 def large_evaluation(case: Case) -> str:
@@ -204,6 +209,7 @@ SMALL = Subject(
     'data = { file = "data/ctcf/CTCF.train.fasta", label = "header" }',
     '{ method = "kmer", k = [1, 2, 3, 4] }',
     read_ctcf,
+    lambda codes: word_shares(codes, 1, 2, 3, 4),
     lambda case: "folds = 10, repeats = 5" if case.is_quick else "folds = 5",
 )
 LARGE = Subject(
@@ -211,5 +217,6 @@ LARGE = Subject(
     'data.classes = { yes = "data/6ma/train_pos.txt", no = "data/6ma/train_neg.txt" }',
     '"one_hot"',
     read_6ma,
+    lambda codes: np.eye(4, dtype=np.float32)[codes].reshape(len(codes), -1),
     large_evaluation,
 )

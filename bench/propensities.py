@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 from catalogue import LARGE, SMALL, before_bayes
-from encoding import as_codes, read_classes, read_fasta, words_at
+from encoding import words_at
 from harness import Array
 from sklearn.base import BaseEstimator
 
@@ -35,22 +35,12 @@ class Propensities(BaseEstimator):  # type: ignore[misc]
         return values
 
 
-def cells_of(sequences: list[str]) -> Array:
-    words = words_at(as_codes(sequences), range(3))
+def cells_of(codes: Array) -> Array:
+    words = words_at(codes, range(3))
     return np.asarray(words + 64 * np.arange(words.shape[1]), np.int16)
 
 
-def read_ctcf(folder: Path) -> tuple[Array, Array]:
-    labels, sequences = read_fasta(folder / "data/ctcf/CTCF.train.fasta")
-    return cells_of(sequences), np.array(labels, int)
-
-
-def read_6ma(folder: Path) -> tuple[Array, Array]:
-    sequences, y = read_classes(*(folder / f"data/6ma/train_{part}.txt" for part in ("pos", "neg")))
-    return cells_of(sequences), 1 - y
-
-
 def table(folder: Path) -> None:
-    for subject, read in ((SMALL, read_ctcf), (LARGE, read_6ma)):
-        cases = {"pstnp": before_bayes("", NumPy=Propensities)}
-        replace(subject, features='"pstnp"', read=read).compare(folder, cases)
+    cases = {"pstnp": before_bayes("", NumPy=Propensities)}
+    for subject in (SMALL, LARGE):
+        replace(subject, features='"pstnp"', encode=cells_of).compare(folder, cases)

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 #include <fnmatch.h>
-#include <algorithm>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
